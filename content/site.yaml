@@ -1,0 +1,2 @@
+name: Main Street Agents
+base_url: https://agents.example

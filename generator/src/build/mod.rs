@@ -1,0 +1,67 @@
+//! Renders a project on all cores into a new folder, then puts that in place of the old site in one step.
+
+mod staging;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use shopsign_runtime::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index, Settings};
+
+use crate::content::{Business, Project};
+use crate::render::addresses::SiteAddresses;
+use crate::render::theme::Theme;
+use crate::render::{self, File, Listing, Site, Subject};
+use staging::Staging;
+
+type Hashes = Vec<(String, String)>;
+
+/// Builds the published businesses of `project` into `out`, and says how many there are.
+pub fn build(project: &Project, addresses: SiteAddresses, out: &Path) -> Result<usize> {
+    let site = site(project, addresses)?;
+    let businesses: Vec<&Business> = project.businesses.iter().filter(|business| !business.draft).collect();
+    let staging = Staging::beside(out)?;
+    let progress = ProgressBar::new(businesses.len() as u64)
+        .with_style(ProgressStyle::with_template("{bar:40} {pos}/{len} businesses")?);
+    let write = |business: &&Business| {
+        let written = write_business(&staging, &site, business)
+            .with_context(|| format!("cannot build {}", business.slug.at.source.path));
+        progress.inc(1);
+        written
+    };
+    let (listings, hashes): (Vec<Listing>, Vec<Hashes>) = businesses.par_iter().map(write).collect::<Result<_>>()?;
+    progress.finish_and_clear();
+
+    let mut files: BTreeMap<String, String> = hashes.into_iter().flatten().collect();
+    let root_files = match businesses.iter().find(|business| site.addresses.is_home_of(business)) {
+        Some(business) => render::business_files(&Subject::new(&site, business))?,
+        None => render::site_files(&site, if project.site.directory == Some(false) { &[] } else { &listings })?,
+    };
+    files.extend(staging.write("public/", root_files)?);
+    let index = Index {
+        format_version: FORMAT_VERSION,
+        site: Settings { name: site.name.into(), base_url: site.addresses.base, runtime_url: site.addresses.runtime },
+        businesses: businesses.iter().map(|business| business.slug.to_string()).collect(),
+        files,
+    };
+    staging.write("", vec![File { path: INDEX_PATH.into(), bytes: serde_json::to_vec_pretty(&index)? }])?;
+    staging.publish()?;
+    Ok(businesses.len())
+}
+
+/// Loads what rendering needs beside the businesses.
+pub fn site(project: &Project, addresses: SiteAddresses) -> Result<Site<'_>> {
+    let theme = Theme::load(&project.root, project.site.theme.as_deref().unwrap_or("default"))?;
+    Ok(Site { name: &project.site.name, addresses, theme })
+}
+
+fn write_business(staging: &Staging, site: &Site<'_>, business: &Business) -> Result<(Listing, Hashes)> {
+    let subject = Subject::new(site, business);
+    let mut hashes = staging.write(&format!("public/{}/", business.slug.value), render::business_files(&subject)?)?;
+    let manifest =
+        File { path: manifest::business_path(&business.slug), bytes: serde_json::to_vec(&subject.manifest)? };
+    hashes.extend(staging.write("", vec![manifest])?);
+    Ok((subject.listing(), hashes))
+}

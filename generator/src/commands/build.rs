@@ -1,0 +1,44 @@
+//! `shopsign build`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::RootFlag;
+use crate::build::build;
+use crate::content::read::Scalar;
+use crate::content::values::BaseUrl;
+use crate::render::addresses::SiteAddresses;
+
+#[derive(Args)]
+pub(super) struct Build {
+    #[command(flatten)]
+    root: RootFlag,
+    /// Where to write the site [default: ROOT/site]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Use this in place of site.yaml's base_url
+    #[arg(long, value_name = "URL", value_parser = |text: &str| BaseUrl::parse(text).map_err(|problem| problem.help))]
+    base_url: Option<BaseUrl>,
+}
+
+impl Build {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        let mut project = self.root.load()?;
+        if let Some(base_url) = self.base_url {
+            project.site.base_url = base_url;
+        }
+        let out = self.out.unwrap_or_else(|| self.root.root.join("site"));
+        let count = build(&project, SiteAddresses::of(&project.site), &out)?;
+        writeln!(
+            io::stdout(),
+            "Built {count} {} into {}",
+            if count == 1 { "business" } else { "businesses" },
+            out.display()
+        )?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

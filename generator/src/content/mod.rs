@@ -1,0 +1,78 @@
+//! From `content/` to a checked [`Project`]: `yaml` gives a tree, `read` fills the sections in [`format`], and
+//! `business` and `clashes` check what spans several keys or files.
+
+mod actions;
+mod business;
+mod clashes;
+mod files;
+pub mod format;
+pub mod hours;
+mod logo;
+pub mod profile;
+pub mod read;
+mod schedule;
+pub mod values;
+pub mod yaml;
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use business::Business;
+use format::SiteFile;
+pub use logo::Logo;
+use read::Read;
+
+use crate::diagnostics::{Location, Problem, Report, Severity};
+
+const SITE_FILE: &str = "content/site.yaml";
+
+/// Content with no error in it.
+pub struct Project {
+    /// The folder that holds `content/`.
+    pub root: PathBuf,
+    /// The site's own keys.
+    pub site: SiteFile,
+    /// Every business, drafts included, in order of slug.
+    pub businesses: Vec<Business>,
+}
+
+impl Project {
+    /// Reads and checks every file. There is a project unless the report has an error.
+    pub fn load(root: &Path) -> (Option<Self>, Report) {
+        let mut report = Report::default();
+        let site = read_site(root, &mut report);
+        let files = files::find(root, &mut report);
+        let read = |file: files::BusinessPath| {
+            let mut report = Report::default();
+            let node = yaml::read_file(&file.path, &file.shown, &mut report);
+            (node.and_then(|node| Business::read(&node, file.slug, root, &mut report)), report)
+        };
+        let mut businesses = Vec::new();
+        for (business, found) in files.into_par_iter().map(read).collect::<Vec<_>>() {
+            businesses.extend(business);
+            report.0.extend(found.0);
+        }
+        businesses.sort_by(|a, b| a.slug.cmp(&b.slug));
+        clashes::check(site.as_ref(), &businesses, &mut report);
+        report.tidy();
+        let project = site.filter(|_| report.count(Severity::Error) == 0).map(|site| Self {
+            root: root.into(),
+            site,
+            businesses,
+        });
+        (project, report)
+    }
+}
+
+fn read_site(root: &Path, report: &mut Report) -> Option<SiteFile> {
+    let Some(name) = [SITE_FILE, "content/site.yml"].into_iter().find(|name| root.join(name).exists()) else {
+        let help = "run this in a project's folder, or name one with --root";
+        report.error(
+            &Location::file(SITE_FILE),
+            Problem::new(format!("there is no {SITE_FILE} in {}", root.display()), help),
+        );
+        return None;
+    };
+    SiteFile::read(&yaml::read_file(&root.join(name), name, report)?, report)
+}

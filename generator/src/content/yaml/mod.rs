@@ -1,0 +1,86 @@
+//! YAML as a tree of located text. No value is typed here, so `09111`, `NO` and `1.10` stay as they were written.
+
+mod parse;
+mod syntax;
+
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::diagnostics::{Located, Location, Problem, Report, Source};
+
+/// The largest content file, in bytes.
+pub const LARGEST_FILE: u64 = 1024 * 1024;
+
+/// A value and its place.
+pub type Node = Located<Yaml>;
+
+/// A value, with aliases and merge keys resolved.
+#[derive(Clone, Debug)]
+pub enum Yaml {
+    /// Nothing, or only spaces.
+    Empty,
+    /// Any scalar.
+    Text(String),
+    /// A sequence.
+    List(Vec<Node>),
+    /// A mapping, in the order written.
+    Map(Vec<(Located<String>, Node)>),
+}
+
+impl Yaml {
+    /// The value of a key, unless it is empty.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        let Self::Map(entries) = self else { return None };
+        entries
+            .iter()
+            .find(|(name, node)| name.value == key && !matches!(node.value, Self::Empty))
+            .map(|(_, node)| node)
+    }
+
+    /// The text of a scalar.
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+/// Reads a file, which diagnostics call `shown_path`.
+pub fn read_file(path: &Path, shown_path: &str, report: &mut Report) -> Option<Node> {
+    let text = report.ok(&Location::file(shown_path), read_text(path))?;
+    read_str(text, shown_path, report)
+}
+
+/// Reads YAML that is already in memory.
+pub fn read_str(text: String, shown_path: &str, report: &mut Report) -> Option<Node> {
+    parse::parse(&Arc::new(Source { path: shown_path.into(), text }), report)
+}
+
+fn read_text(path: &Path) -> Result<String, Problem> {
+    let mut bytes = Vec::new();
+    fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)).map_err(|error| {
+        Problem::new(format!("this file cannot be read: {error}"), "check that it exists and may be read")
+    })?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(Problem::new(
+            "this file is over 1 MiB",
+            "keep to the facts that customers ask for, and link to the rest",
+        ));
+    }
+    decode(&bytes)
+}
+
+/// UTF-8, or whatever a byte-order mark says.
+pub fn decode(bytes: &[u8]) -> Result<String, Problem> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    match text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
+        Some(at) => {
+            let line = text[..at].matches('\n').count() + 1;
+            Err(Problem::new(
+                format!("this file is not UTF-8 text: see line {line}"),
+                "save it again with the encoding UTF-8",
+            ))
+        }
+        None => Ok(text.into_owned()),
+    }
+}

@@ -1,0 +1,8 @@
+//! Turns each business's YAML into a site: [`content`] reads and checks it, [`render`] makes each file, and
+//! [`build`] puts the result in place.
+
+pub mod build;
+pub mod commands;
+pub mod content;
+pub mod diagnostics;
+pub mod render;

@@ -1,0 +1,102 @@
+//! Makes each file of a site. Text comes from the theme's templates, and JSON from values.
+//!
+//! A new output is one module and one line in [`BUSINESS_OUTPUTS`] or [`SITE_OUTPUTS`].
+
+pub mod addresses;
+mod contract;
+mod directory;
+mod facts;
+mod hours_text;
+mod json_ld;
+mod json_ld_hours;
+mod llms;
+mod manifest;
+mod mcp_json;
+mod openapi;
+mod page;
+mod profile;
+mod search;
+mod subject;
+pub mod theme;
+mod words;
+
+use anyhow::Result;
+use serde_json::Value;
+
+pub use subject::{Listing, Site, Subject};
+
+/// A file, by its path in a document root.
+pub struct File {
+    /// With forward slashes.
+    pub path: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
+}
+
+type BusinessOutput = fn(&Subject<'_>) -> Result<Vec<File>>;
+type SiteOutput = fn(&Site<'_>, &[Listing]) -> Result<Vec<File>>;
+
+const BUSINESS_OUTPUTS: &[BusinessOutput] =
+    &[page::render, profile::render, llms::render, json_ld::render, openapi::render, mcp_json::render];
+
+const SITE_OUTPUTS: &[SiteOutput] = &[directory::render, llms::render_site, mcp_json::render_site];
+
+/// A business's whole document root.
+pub fn business_files(subject: &Subject<'_>) -> Result<Vec<File>> {
+    BUSINESS_OUTPUTS
+        .iter()
+        .try_fold(Vec::new(), |files, output| Ok(files.into_iter().chain(output(subject)?).collect()))
+}
+
+/// The files for the site as a whole, which name the given businesses.
+pub fn site_files(site: &Site<'_>, listings: &[Listing]) -> Result<Vec<File>> {
+    SITE_OUTPUTS
+        .iter()
+        .try_fold(Vec::new(), |files, output| Ok(files.into_iter().chain(output(site, listings)?).collect()))
+}
+
+impl File {
+    fn new(path: &str, content: impl Into<Vec<u8>>) -> Self {
+        Self { path: path.into(), bytes: content.into() }
+    }
+
+    fn json(path: &str, value: &Value) -> Self {
+        let mut bytes = serde_json::to_vec_pretty(value).unwrap_or_default();
+        bytes.push(b'\n');
+        Self::new(path, bytes)
+    }
+
+    /// The file, and a copy at each other path where agents look for it.
+    fn with_aliases(self, aliases: &[&str]) -> Vec<Self> {
+        aliases
+            .iter()
+            .map(|path| Self::new(path, self.bytes.clone()))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .chain([self])
+            .collect()
+    }
+}
+
+/// The value without its nulls and empty lists, at any depth.
+fn pruned(mut value: Value) -> Value {
+    fn prune(value: &mut Value) -> bool {
+        match value {
+            Value::Array(items) => items.retain_mut(prune),
+            Value::Object(members) => members.retain(|_, member| prune(member)),
+            _ => {}
+        }
+        !value.is_null() && value.as_array().is_none_or(|items| !items.is_empty())
+    }
+    prune(&mut value);
+    value
+}
+
+/// At most `most` characters, cut at a word.
+fn shortened(text: &str, most: usize) -> String {
+    if text.chars().count() <= most {
+        return text.into();
+    }
+    let start: String = text.chars().take(most - 1).collect();
+    format!("{}…", start.rsplit_once(' ').map_or(&*start, |(words, _)| words).trim_end_matches([',', '.', ';', ':']))
+}

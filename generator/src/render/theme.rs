@@ -1,0 +1,104 @@
+//! The compiled-in theme, with a project's own files laid over it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use include_dir::{Dir, include_dir};
+use tera::{Context, Kwargs, State, Tera};
+use walkdir::WalkDir;
+
+use super::words::Words;
+use crate::content::values::{Language, to_html};
+use crate::content::yaml;
+
+static DEFAULT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
+
+/// Templates and wording.
+pub struct Theme {
+    tera: Tera,
+    english: Words,
+    languages: BTreeMap<String, Words>,
+}
+
+impl Theme {
+    /// The theme of that name. A file in `themes/NAME/` overrides the default theme's file of the same name.
+    pub fn load(root: &Path, name: &str) -> Result<Self> {
+        let folder = root.join("themes").join(name);
+        ensure!(
+            folder.is_dir() || name == "default",
+            "site.yaml names the theme `{name}`, but there is no folder {}",
+            folder.display()
+        );
+        let built_in = DEFAULT
+            .files()
+            .chain(DEFAULT.dirs().flat_map(Dir::files))
+            .map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents().to_vec()));
+        let mut templates = BTreeMap::new();
+        let mut wording: BTreeMap<String, Words> = BTreeMap::new();
+        for (path, bytes) in built_in.chain(files_under(&folder)?) {
+            let text = || {
+                yaml::decode(&bytes)
+                    .map_err(|problem| anyhow!("the theme's {path}: {}; {}", problem.message, problem.help))
+            };
+            if let Some(language) = path.strip_prefix("lang/").and_then(|name| name.strip_suffix(".yaml")) {
+                wording
+                    .entry(language.to_lowercase())
+                    .or_default()
+                    .add(&text()?)
+                    .with_context(|| format!("the theme's {path}"))?;
+            } else if [".html", ".css", ".md", ".txt", ".xml"].iter().any(|extension| path.ends_with(extension)) {
+                // A Windows checkout must give the same bytes.
+                templates.insert(path.clone(), text()?.replace("\r\n", "\n"));
+            }
+        }
+        let english = wording.remove("en").unwrap_or_default();
+        let languages = wording.into_iter().map(|(language, words)| (language, words.or(&english))).collect();
+        Ok(Self { tera: engine(templates)?, english, languages })
+    }
+
+    pub(super) fn render(&self, template: &str, context: &Context) -> Result<String> {
+        self.tera.render(template, context).map_err(|error| anyhow!("the theme's {template} failed: {error}"))
+    }
+
+    pub(super) fn english(&self) -> &Words {
+        &self.english
+    }
+
+    /// The wording for a language, or else for its main language, or else English.
+    pub(super) fn words(&self, language: &Language) -> &Words {
+        self.languages
+            .get(&language.to_lowercase())
+            .or_else(|| self.languages.get(language.primary()))
+            .unwrap_or(&self.english)
+    }
+}
+
+fn engine(templates: BTreeMap<String, String>) -> Result<Tera> {
+    let mut tera = Tera::default();
+    tera.register_filter("markdown", |text: &str, _: Kwargs, _: &State| to_html(text));
+    // Square brackets would end a Markdown link's text, and a backslash would show in llms.txt.
+    tera.register_filter("link_text", |text: &str, _: Kwargs, _: &State| text.replace('[', "(").replace(']', ")"));
+    tera.add_raw_templates(templates).map_err(|error| anyhow!("the theme has a faulty template: {error}"))?;
+    Ok(tera)
+}
+
+/// Each file below a folder, by its path from there. A folder that does not exist has none.
+pub fn files_under(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter(|_| folder.is_dir()) {
+        let entry = entry?;
+        ensure!(
+            !entry.file_type().is_symlink(),
+            "{} is a link, which could publish a file from elsewhere; copy the file in",
+            entry.path().display()
+        );
+        let is_clutter = entry.file_name().to_str().is_some_and(|name| name == ".DS_Store" || name.starts_with("._"));
+        if entry.file_type().is_file() && !is_clutter {
+            let bytes = fs::read(entry.path()).with_context(|| format!("cannot read {}", entry.path().display()))?;
+            files.push((entry.relative_path().to_string_lossy().replace('\\', "/"), bytes));
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,47 @@
+//! Reads a request's body within the limits of size and time.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::body::{Body, Incoming};
+
+use crate::limits;
+
+/// How long an oversized body is still read and thrown away, so that its sender gets to see the answer.
+const LINGER: Duration = Duration::from_secs(2);
+
+pub(super) enum Unread {
+    TooLarge,
+    Incomplete,
+}
+
+impl Unread {
+    pub(super) fn status(&self) -> u16 {
+        match self {
+            Self::TooLarge => 413,
+            Self::Incomplete => 408,
+        }
+    }
+
+    pub(super) fn message(&self) -> String {
+        match self {
+            Self::TooLarge => format!("The request is over {} KiB.", limits::BODY_BYTES / 1024),
+            Self::Incomplete => {
+                format!("The whole body did not arrive within {} seconds.", limits::BODY_TIME.as_secs())
+            }
+        }
+    }
+}
+
+pub(super) async fn read(mut body: Incoming) -> Result<Bytes, Unread> {
+    if body.size_hint().lower() <= limits::BODY_BYTES as u64 {
+        match tokio::time::timeout(limits::BODY_TIME, Limited::new(&mut body, limits::BODY_BYTES).collect()).await {
+            Ok(Ok(collected)) => return Ok(collected.to_bytes()),
+            Ok(Err(error)) if error.is::<LengthLimitError>() => {}
+            _ => return Err(Unread::Incomplete),
+        }
+    }
+    tokio::spawn(tokio::time::timeout(LINGER, async move { while let Some(Ok(_)) = body.frame().await {} }));
+    Err(Unread::TooLarge)
+}

@@ -1,0 +1,43 @@
+//! One request, from its headers to its reply.
+
+use hyper::Method;
+use hyper::header::{HOST, ORIGIN};
+
+use super::route::{self, Route};
+use super::{App, Connection, Request, Response, files, header, host, mcp, reply, rest};
+use crate::mcp::Server;
+use crate::site::Site;
+use crate::tools::Caller;
+
+pub(super) async fn handle(app: &App, connection: Connection, request: Request) -> Response {
+    let site = app.site.load_full();
+    let mut response = respond(app, &site, connection, request).await;
+    reply::open_to_all(&mut response);
+    response
+}
+
+async fn respond(app: &App, site: &Site, connection: Connection, request: Request) -> Response {
+    let uri = request.uri().clone();
+    let host = host::host_name(uri.host().or_else(|| header(&request, HOST)).unwrap_or("localhost"));
+    if connection.on_loopback && !host::is_allowed(site, &host, header(&request, ORIGIN)) {
+        return reply::error(403, "forbidden", "This host or origin is neither local nor one of the site's.");
+    }
+    if request.method() == Method::OPTIONS {
+        return reply::preflight();
+    }
+    let caller = Caller { services: &app.services };
+    let reads = matches!(*request.method(), Method::GET | Method::HEAD);
+    match route::resolve(site, &host, uri.path()) {
+        Route::File(file) if reads => files::serve(&request, file),
+        Route::Health if reads => reply::json(200, r#"{"ok":true}"#),
+        Route::Mcp(business) | Route::Page { business, is_endpoint: true } => {
+            mcp::respond(caller, Some(Server::Business(business)), request).await
+        }
+        Route::Page { business, .. } if reads => files::page(&request, business),
+        Route::File(_) | Route::Health | Route::Page { .. } => reply::method_not_allowed("GET, HEAD, OPTIONS"),
+        Route::NoSuchEndpoint => mcp::respond(caller, None, request).await,
+        Route::Action(business, action) => rest::action(caller, business, action, request).await,
+        Route::SubmitByClientId => rest::by_client_id(caller, site, request).await,
+        Route::NotFound(message) => reply::not_found(message),
+    }
+}

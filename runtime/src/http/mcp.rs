@@ -1,0 +1,50 @@
+//! MCP's Streamable HTTP transport, without sessions or streams.
+
+use hyper::Method;
+use hyper::header::{ACCEPT, HeaderMap};
+
+use super::{Request, Response, body, files, header, reply};
+use crate::mcp::{self, Era, Headers, Reply, Server};
+use crate::tools::Caller;
+
+/// Answers at an MCP address, where there may be no server.
+pub(super) async fn respond(caller: Caller<'_>, server: Option<Server<'_>>, request: Request) -> Response {
+    if request.method() == Method::POST {
+        return post(caller, server, request).await;
+    }
+    let headers = mcp_headers(request.headers());
+    match (server, request.method()) {
+        (None, _) => into_response(Reply::no_such_business(&headers, b"")),
+        (Some(Server::Business(business)), &Method::GET | &Method::HEAD) if !wants_stream(&request) => {
+            files::page(&request, business)
+        }
+        // There is no session to end, which is what the client wanted.
+        (_, &Method::DELETE) if headers.era() == Era::Handshake => reply::empty(200),
+        // Clients loop or give up on any other status for the stream that they ask for.
+        _ => reply::method_not_allowed("POST, OPTIONS"),
+    }
+}
+
+async fn post(caller: Caller<'_>, server: Option<Server<'_>>, request: Request) -> Response {
+    let (head, incoming) = request.into_parts();
+    let headers = mcp_headers(&head.headers);
+    into_response(match (server, body::read(incoming).await) {
+        (_, Err(unread)) => Reply::refused(&headers, unread.status(), &unread.message()),
+        (None, Ok(body)) => Reply::no_such_business(&headers, &body),
+        (Some(server), Ok(body)) => mcp::answer(caller, server, &headers, &body).await,
+    })
+}
+
+fn mcp_headers(headers: &HeaderMap) -> Headers<'_> {
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    Headers { version: text("mcp-protocol-version"), method: text("mcp-method"), name: text("mcp-name") }
+}
+
+fn wants_stream(request: &Request) -> bool {
+    header(request, ACCEPT).is_some_and(|accept| accept.contains("text/event-stream"))
+        || request.headers().keys().any(|name| name.as_str().starts_with("mcp-"))
+}
+
+fn into_response(Reply { status, body }: Reply) -> Response {
+    if body.is_empty() { reply::empty(status) } else { reply::json(status, body) }
+}

@@ -1,0 +1,69 @@
+//! The replies that several routes share.
+
+use bytes::Bytes;
+use hyper::StatusCode;
+use hyper::header::{self, HeaderName, HeaderValue};
+use serde_json::json;
+
+use super::Response;
+use crate::leads::{ErrorKind, Refusal};
+
+const ALLOWED_HEADERS: &str = "Content-Type, Accept, Authorization, X-API-Key, Idempotency-Key, If-None-Match, \
+                               Last-Event-ID, Mcp-Session-Id, MCP-Protocol-Version, Mcp-Method, Mcp-Name";
+
+pub(super) fn empty(status: u16) -> Response {
+    let mut response = Response::default();
+    *response.status_mut() = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    response
+}
+
+pub(super) fn with_body(status: u16, media_type: &'static str, body: Bytes) -> Response {
+    let mut response = empty(status);
+    *response.body_mut() = body.into();
+    set(&mut response, header::CONTENT_TYPE, media_type);
+    response
+}
+
+pub(super) fn set(response: &mut Response, name: HeaderName, value: &'static str) {
+    response.headers_mut().insert(name, HeaderValue::from_static(value));
+}
+
+pub(super) fn json(status: u16, body: impl Into<Bytes>) -> Response {
+    let mut response = with_body(status, "application/json", body.into());
+    set(&mut response, header::CACHE_CONTROL, "no-store");
+    response
+}
+
+pub(super) fn refusal(refusal: &Refusal) -> Response {
+    json(refusal.error.status(), refusal.to_json())
+}
+
+pub(super) fn not_found(message: &str) -> Response {
+    refusal(&Refusal::new(ErrorKind::NotFound, message))
+}
+
+/// An error that only HTTP has, in the shape of a [`Refusal`].
+pub(super) fn error(status: u16, error: &str, message: &str) -> Response {
+    json(status, json!({ "ok": false, "error": error, "message": message }).to_string())
+}
+
+pub(super) fn method_not_allowed(allowed: &'static str) -> Response {
+    let mut response = error(405, "method_not_allowed", &format!("This address takes {allowed}."));
+    set(&mut response, header::ALLOW, allowed);
+    response
+}
+
+pub(super) fn preflight() -> Response {
+    let mut response = empty(204);
+    set(&mut response, header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE, OPTIONS");
+    set(&mut response, header::ACCESS_CONTROL_ALLOW_HEADERS, ALLOWED_HEADERS);
+    set(&mut response, header::ACCESS_CONTROL_MAX_AGE, "86400");
+    response
+}
+
+/// No cookie is ever used, so every origin may read every answer.
+pub(super) fn open_to_all(response: &mut Response) {
+    set(response, header::ACCESS_CONTROL_ALLOW_ORIGIN, "*");
+    set(response, header::ACCESS_CONTROL_EXPOSE_HEADERS, "ETag, Link, Retry-After");
+    set(response, header::X_CONTENT_TYPE_OPTIONS, "nosniff");
+}

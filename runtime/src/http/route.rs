@@ -1,0 +1,94 @@
+//! Works out what a host and path are for. This is the only place where an address picks a business.
+
+use crate::site::{Business, File, Site};
+
+pub(super) enum Route<'a> {
+    Health,
+    File(&'a File),
+    /// A business's page. At the root of its own host this is also its MCP endpoint.
+    Page {
+        business: &'a Business,
+        is_endpoint: bool,
+    },
+    Mcp(&'a Business),
+    /// The MCP address of an unknown business, or of a draft.
+    NoSuchEndpoint,
+    /// An action by name. `submit` is the main one.
+    Action(&'a Business, &'a str),
+    /// The main action of the business that the body's `client_id` names.
+    SubmitByClientId,
+    NotFound(&'static str),
+}
+
+const NOTHING_HERE: Route<'static> = Route::NotFound("There is nothing at this address.");
+
+pub(super) fn resolve<'a>(site: &'a Site, host: &str, path: &'a str) -> Route<'a> {
+    // claude.ai drops a trailing slash and does not follow redirects, so both spellings are served.
+    let path = path.strip_suffix('/').unwrap_or(path);
+    if path == "/healthz" {
+        return Route::Health;
+    }
+    if let Some(business) = site.by_host(host) {
+        return on_own_host(business, relative(path));
+    }
+    if let Some(slug) = host.strip_suffix(".localhost").filter(|_| site.mounts.iter().all(|mount| mount.host != host)) {
+        return site
+            .by_slug(slug)
+            .map_or_else(|| without_business(relative(path)), |business| on_own_host(business, relative(path)));
+    }
+    under_prefix(site, host, path).map_or(NOTHING_HERE, |path| on_shared_host(site, path))
+}
+
+fn relative(path: &str) -> &str {
+    path.strip_prefix('/').unwrap_or(path)
+}
+
+/// The path below the prefix of `base_url` or `runtime_url`. A host that tells the two apart decides which.
+fn under_prefix<'a>(site: &Site, host: &str, path: &'a str) -> Option<&'a str> {
+    let is_named = site.mounts.iter().any(|mount| mount.host == host);
+    let mounts = site.mounts.iter().filter(|mount| !is_named || mount.host == host);
+    let below = mounts
+        .filter_map(|mount| path.strip_prefix(&mount.prefix).filter(|rest| rest.is_empty() || rest.starts_with('/')));
+    below.min_by_key(|rest| rest.len()).map(relative)
+}
+
+fn on_shared_host<'a>(site: &'a Site, path: &'a str) -> Route<'a> {
+    let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+    match (first, rest) {
+        ("mcp", slug) => site.by_slug(slug).map_or(Route::NoSuchEndpoint, Route::Mcp),
+        ("api", "leads/submit") => Route::SubmitByClientId,
+        ("api", _) if rest.starts_with("mcp") => Route::NotFound("Not an MCP path. On this host, use /mcp/SLUG."),
+        _ => match site.by_slug(first) {
+            Some(business) if rest.is_empty() => Route::Page { business, is_endpoint: false },
+            Some(business) => on_own_host(business, rest),
+            None => file_or_index(path, |path| site.file(path)),
+        },
+    }
+}
+
+fn on_own_host<'a>(business: &'a Business, path: &'a str) -> Route<'a> {
+    if path.is_empty() {
+        Route::Page { business, is_endpoint: true }
+    } else if is_mcp_path(path) || path.strip_prefix("mcp/") == Some(&business.slug) {
+        Route::Mcp(business)
+    } else if path == "api/mcp" || path.starts_with("api/mcp/") {
+        Route::NotFound("Not an MCP path. Use /mcp, /api/mcp/sse or /api/mcp/mcp; all speak Streamable HTTP.")
+    } else if let Some(action) = path.strip_prefix("api/leads/") {
+        Route::Action(business, action)
+    } else {
+        file_or_index(path, |path| business.file(path))
+    }
+}
+
+fn without_business(path: &str) -> Route<'static> {
+    if path.is_empty() || is_mcp_path(path) { Route::NoSuchEndpoint } else { NOTHING_HERE }
+}
+
+fn is_mcp_path(path: &str) -> bool {
+    matches!(path, "mcp" | "api/mcp/sse" | "api/mcp/mcp")
+}
+
+fn file_or_index<'a>(path: &str, find: impl Fn(&str) -> Option<&'a File>) -> Route<'a> {
+    let decoded = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+    find(&decoded).or_else(|| find(relative(&format!("{decoded}/index.html")))).map_or(NOTHING_HERE, Route::File)
+}

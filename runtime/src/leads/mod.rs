@@ -1,0 +1,16 @@
+//! A customer's request, from its arguments to its receipt. Every surface calls the one [`submit`].
+
+mod contact;
+mod receipt;
+mod refusal;
+mod submit;
+mod validate;
+
+pub use contact::{is_email, is_phone};
+pub use receipt::receipt_schema;
+pub use refusal::{ErrorKind, Issue, Refusal};
+pub use submit::{Submission, submit};
+pub(crate) use validate::read_fields;
+
+/// The arguments of a call, or a JSON answer.
+pub type Object = serde_json::Map<String, serde_json::Value>;

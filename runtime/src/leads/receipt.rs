@@ -1,0 +1,57 @@
+//! What a caller is told once a lead is safe.
+
+use serde_json::{Value, json};
+
+use super::{Object, is_email, is_phone};
+use crate::manifest::{Action, Business, FieldType};
+use crate::store::Lead;
+
+pub(super) fn receipt(business: &Business, action: &Action, lead: &Lead) -> Object {
+    let mut receipt = Object::from_iter([
+        ("ok".into(), true.into()),
+        ("lead_id".into(), lead.lead_id.as_str().into()),
+        ("client_id".into(), business.slug.as_str().into()),
+        ("message".into(), message(business, lead).into()),
+        ("received_at".into(), lead.received_at.to_string().into()),
+    ]);
+    let echoed = action.fields.iter().filter(|field| field.echo);
+    receipt.extend(echoed.filter_map(|field| Some((field.name.clone(), lead.fields.get(&field.name)?.clone()))));
+    receipt
+}
+
+/// Says only what is true, so it promises no reply that cannot come.
+fn message(business: &Business, lead: &Lead) -> String {
+    let mut message = format!("Your request to {} was received.", business.name);
+    if let Some(time) = &business.response_time {
+        message += &format!(" They usually answer {}.", time.trim_end_matches('.'));
+    }
+    let mut texts = lead.fields.values().chain(lead.extra.values()).filter_map(Value::as_str);
+    if !texts.any(|text| is_email(text) || (is_phone(text) && text.parse::<jiff::civil::Date>().is_err())) {
+        message += " No phone or email was given, so they have no way to reply.";
+    }
+    message
+}
+
+/// The JSON Schema of an action's receipt.
+pub fn receipt_schema(action: &Action) -> Value {
+    let mut schema = json!({
+        "type": "object",
+        "properties": {
+            "ok": { "type": "boolean" },
+            "lead_id": { "type": "string", "description": "The request's reference." },
+            "client_id": { "type": "string", "description": "The business's slug." },
+            "message": { "type": "string", "description": "What to tell the person." },
+            "received_at": { "type": "string", "format": "date-time" },
+        },
+        "required": ["ok", "lead_id", "client_id", "message", "received_at"],
+    });
+    for field in action.fields.iter().filter(|field| field.echo) {
+        schema["properties"][&field.name] = match field.kind {
+            FieldType::NumberOrText => json!({ "description": "As it was given: a number or text." }),
+            FieldType::Number => json!({ "type": "number" }),
+            FieldType::Boolean => json!({ "type": "boolean" }),
+            _ => json!({ "type": "string" }),
+        };
+    }
+    schema
+}

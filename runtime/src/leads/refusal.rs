@@ -1,0 +1,88 @@
+//! Why a call was not carried out, in the one shape that every surface gives.
+
+use serde::Serialize;
+
+use crate::manifest::Business;
+
+/// The kinds of refusal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorKind {
+    /// The arguments are wrong.
+    ValidationError,
+    /// No such business, action or record.
+    NotFound,
+    /// The request is over the size limit.
+    TooLarge,
+    /// The store failed.
+    InternalError,
+}
+
+impl ErrorKind {
+    /// The HTTP status that goes with it over REST.
+    pub fn status(self) -> u16 {
+        match self {
+            Self::ValidationError => 400,
+            Self::NotFound => 404,
+            Self::TooLarge => 413,
+            Self::InternalError => 500,
+        }
+    }
+}
+
+/// One thing to fix.
+#[derive(Debug, Serialize)]
+pub struct Issue {
+    /// The field's name.
+    pub path: String,
+    /// What is wrong with it.
+    pub message: String,
+}
+
+/// A failure that the caller can act on.
+#[derive(Debug, Serialize)]
+pub struct Refusal {
+    ok: bool,
+    /// Its kind.
+    pub error: ErrorKind,
+    /// What happened, and what to do.
+    pub message: String,
+    /// Every faulty field at once, so that an agent can ask the person one time.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub issues: Vec<Issue>,
+}
+
+impl Refusal {
+    pub(crate) fn new(error: ErrorKind, message: impl Into<String>) -> Self {
+        Self { ok: false, error, message: message.into(), issues: Vec::new() }
+    }
+
+    pub(crate) fn invalid(issues: Vec<Issue>) -> Self {
+        let paths: Vec<&str> = issues.iter().map(|issue| &*issue.path).collect();
+        let message = format!("Nothing was done. Fix these and try again: {}.", paths.join(", "));
+        Self { issues, ..Self::new(ErrorKind::ValidationError, message) }
+    }
+
+    pub(crate) fn invalid_field(path: &str, message: impl Into<String>) -> Self {
+        Self::invalid(vec![Issue { path: path.into(), message: message.into() }])
+    }
+
+    /// Logs the cause, which the caller is not told.
+    pub(crate) fn store_failed(business: &Business, cause: &anyhow::Error) -> Self {
+        tracing::error!(business = business.id, error = format!("{cause:#}"), "the store failed");
+        Self::new(ErrorKind::InternalError, "The request could not be completed. Try again shortly.")
+            .or_contact(business)
+    }
+
+    /// Adds the business's public phone or email as another way in.
+    pub(crate) fn or_contact(mut self, business: &Business) -> Self {
+        if let Some(ways) = business.contact.ways_in() {
+            self.message += &format!(" {} can also be reached directly: {ways}", business.name);
+        }
+        self
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+}

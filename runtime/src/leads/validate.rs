@@ -1,0 +1,135 @@
+//! Reads a call's arguments by the fields' types, as real clients send them.
+
+use serde_json::{Number, Value};
+
+use super::{Issue, Object, Refusal, is_email, is_phone};
+use crate::limits;
+use crate::manifest::{Action, Field, FieldType};
+
+/// Takes an action's fields out of `arguments`, or lists every issue.
+pub(super) fn read_action(action: &Action, arguments: &mut Object) -> Result<Object, Refusal> {
+    let (values, mut issues) = read_each(&action.fields, arguments);
+    let contacts = || action.fields.iter().filter(|field| field.kind.is_contact());
+    let was_given =
+        |field: &Field| values.contains_key(&field.name) || issues.iter().any(|issue| issue.path == field.name);
+    if action.needs_contact && !contacts().any(was_given) {
+        let message = "Give a phone number or an email address, so that the business can reply.";
+        issues.extend(contacts().map(|field| Issue { path: field.name.clone(), message: message.into() }));
+    }
+    if issues.is_empty() { Ok(values) } else { Err(Refusal::invalid(issues)) }
+}
+
+/// Reads a tool's fields, or lists every issue. Other arguments are ignored.
+pub(crate) fn read_fields(fields: &[Field], mut arguments: Object) -> Result<Object, Refusal> {
+    let (values, issues) = read_each(fields, &mut arguments);
+    if issues.is_empty() { Ok(values) } else { Err(Refusal::invalid(issues)) }
+}
+
+/// As many of the left-over arguments as fit the limit. They are never a reason to refuse a lead.
+pub(super) fn keep_extra(arguments: Object) -> Object {
+    let mut room = limits::EXTRA_BYTES;
+    let mut omitted = 0;
+    let mut fits = |(name, value): &(String, Value)| {
+        let left = room.checked_sub(name.len() + value.to_string().len() + 4);
+        room = left.unwrap_or(room);
+        omitted += usize::from(left.is_none());
+        left.is_some()
+    };
+    let mut extra: Object = arguments.into_iter().filter(|(_, value)| !is_absent(value)).filter(&mut fits).collect();
+    if omitted > 0 {
+        extra.insert("_omitted".into(), format!("{omitted} more, over the size limit").into());
+    }
+    extra
+}
+
+fn read_each(fields: &[Field], arguments: &mut Object) -> (Object, Vec<Issue>) {
+    let (mut values, mut issues) = (Object::new(), Vec::new());
+    for field in fields {
+        let read = match arguments.shift_remove(&field.name).filter(|value| !is_absent(value)) {
+            Some(value) => read_value(field, value),
+            None if field.required => Err("This is required.".into()),
+            None => continue,
+        };
+        match read {
+            Ok(value) => drop(values.insert(field.name.clone(), value)),
+            Err(message) => issues.push(Issue { path: field.name.clone(), message }),
+        }
+    }
+    (values, issues)
+}
+
+/// OpenAI's strict mode fills the fields it has no value for with `""` or null.
+fn is_absent(value: &Value) -> bool {
+    value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
+}
+
+fn read_value(field: &Field, value: Value) -> Result<Value, String> {
+    let text = match value {
+        Value::String(text) if field.kind == FieldType::LongText => text.trim().replace("\r\n", "\n"),
+        Value::String(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        Value::Number(_) | Value::Bool(_) => value.to_string(),
+        _ => return Err("Give one value, not a list or an object.".into()),
+    };
+    let length = text.chars().count();
+    if length > field.kind.max_length() {
+        return Err(format!("Use at most {} characters.", field.kind.max_length()));
+    }
+    match field.kind {
+        FieldType::Email if !is_email(&text) => Err("Give an email address, such as name@example.com.".into()),
+        FieldType::Phone if !is_phone(&text) => Err("Give a full phone number, in digits.".into()),
+        FieldType::EmailOrPhone if !is_email(&text) && !is_phone(&text) => {
+            Err("Give one email address or one full phone number.".into())
+        }
+        FieldType::Number => within_bounds(field, number(&text).ok_or("Give a number, such as 12 or 12.5.")?),
+        FieldType::NumberOrText => match number(&text) {
+            Some(number) if number.as_f64() <= Some(0.0) => Err("Give a number above zero, or a few words.".into()),
+            // `1.500` may be fifteen hundred, so only what prints back the same becomes a number.
+            Some(number) if number.to_string() == text => within_bounds(field, number),
+            _ => long_enough(field, text, length),
+        },
+        FieldType::Boolean => match text.to_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Ok(true.into()),
+            "false" | "no" | "off" | "0" => Ok(false.into()),
+            _ => Err("Give true or false.".into()),
+        },
+        FieldType::Date => match text.parse::<jiff::civil::Date>() {
+            Ok(date) if date.to_string() == text => Ok(text.into()),
+            _ => Err("Give a date as YYYY-MM-DD.".into()),
+        },
+        FieldType::Choice => choice(field, &text),
+        _ => long_enough(field, text, length),
+    }
+}
+
+fn number(text: &str) -> Option<Number> {
+    text.parse::<i64>().map(Number::from).ok().or_else(|| Number::from_f64(text.parse().ok()?))
+}
+
+fn within_bounds(field: &Field, number: Number) -> Result<Value, String> {
+    match (&field.min, &field.max) {
+        (Some(min), _) if number.as_f64() < min.as_f64() => Err(format!("Give {min} or more.")),
+        (_, Some(max)) if number.as_f64() > max.as_f64() => Err(format!("Give {max} or less.")),
+        _ => Ok(number.into()),
+    }
+}
+
+fn long_enough(field: &Field, text: String, length: usize) -> Result<Value, String> {
+    match field.min_length {
+        Some(least) if length < least => Err(format!("Use at least {least} characters.")),
+        _ => Ok(text.into()),
+    }
+}
+
+fn choice(field: &Field, text: &str) -> Result<Value, String> {
+    let lowered = text.to_lowercase();
+    let choices = || field.choices.iter();
+    choices()
+        .find(|choice| choice.value == text)
+        .or_else(|| {
+            choices().find(|choice| [&choice.value, &choice.label].iter().any(|name| name.to_lowercase() == lowered))
+        })
+        .map(|choice| choice.value.as_str().into())
+        .ok_or_else(|| {
+            format!("Choose one of: {}.", choices().map(|choice| &*choice.value).collect::<Vec<_>>().join(", "))
+        })
+}

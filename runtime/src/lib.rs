@@ -1,0 +1,19 @@
+//! Serves a built Shopsign site, and answers its MCP and lead calls.
+//!
+//! Imports run one way: [`http`] knows `mcp`, `mcp` knows [`tools`], `tools` know [`leads`], and `leads` knows the
+//! [`store`]. The generator uses this crate for the [`manifest`] types and for its preview.
+
+pub mod clock;
+pub mod commands;
+pub mod hours;
+pub mod http;
+pub mod leads;
+pub mod limits;
+pub mod manifest;
+mod mcp;
+pub mod search;
+pub mod services;
+pub mod site;
+pub mod store;
+pub mod terminal;
+pub mod tools;

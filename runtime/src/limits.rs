@@ -1,0 +1,20 @@
+//! Every limit on what a caller may send. `docs/endpoints.md` states them for users.
+
+use std::time::Duration;
+
+/// Bytes in a request body.
+pub const BODY_BYTES: usize = 64 * 1024;
+/// Bytes in a request's line and headers.
+pub const HEADER_BYTES: usize = 32 * 1024;
+/// Calls in one JSON-RPC batch.
+pub const BATCH_CALLS: usize = 50;
+/// Characters in a one-line field.
+pub const TEXT_CHARS: usize = 1_000;
+/// Characters in a `long_text` field.
+pub const LONG_TEXT_CHARS: usize = 10_000;
+/// Bytes kept of the arguments that an action does not define.
+pub const EXTRA_BYTES: usize = 8 * 1024;
+/// Time to send the headers, which is also how long an idle connection stays open.
+pub const HEADER_TIME: Duration = Duration::from_secs(10);
+/// Time to send the body.
+pub const BODY_TIME: Duration = Duration::from_secs(10);

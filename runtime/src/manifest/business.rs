@@ -1,0 +1,66 @@
+//! One business, as the runtime knows it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Action;
+use crate::search::SearchIndex;
+
+/// The manifest of one published business.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Business {
+    /// Keys all stored data.
+    pub id: String,
+    /// Names the business in addresses.
+    pub slug: String,
+    /// Earlier slugs, which are still answered.
+    pub former_slugs: Vec<String>,
+    /// The hosts that answer for this business alone.
+    pub hosts: Vec<String>,
+    /// The name that customers know.
+    pub name: String,
+    /// The business's advertised addresses.
+    pub urls: Urls,
+    /// Other ways in, for when a call fails.
+    pub contact: Contact,
+    /// Completes "usually answers …".
+    pub response_time: Option<String>,
+    /// Starts each lead's id.
+    pub lead_prefix: String,
+    /// What a customer can ask for. The main action comes first.
+    pub actions: Vec<Action>,
+    /// The facts that `search_business_info` looks through.
+    pub search: SearchIndex,
+}
+
+impl Business {
+    /// The action of that name.
+    pub fn action(&self, name: &str) -> Option<&Action> {
+        self.actions.iter().find(|action| action.name == name)
+    }
+}
+
+/// The two addresses from which a business's others follow.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Urls {
+    /// The page, with a trailing slash. Each file's address is this and its path.
+    pub page: String,
+    /// The MCP endpoint.
+    pub mcp: String,
+}
+
+/// A business's public phone and email.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Contact {
+    /// As it is shown to people.
+    pub phone: Option<String>,
+    /// The public address.
+    pub email: Option<String>,
+}
+
+impl Contact {
+    /// "PHONE or EMAIL", or as much of that as there is.
+    pub fn ways_in(&self) -> Option<String> {
+        let ways: Vec<&str> = [&self.phone, &self.email].into_iter().flatten().map(String::as_str).collect();
+        (!ways.is_empty()).then(|| ways.join(" or "))
+    }
+}

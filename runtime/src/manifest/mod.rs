@@ -1,0 +1,62 @@
+//! What the generator writes under `site/manifests/`, and all that the runtime knows about a site.
+
+mod action;
+mod business;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+pub use action::{Action, Choice, Field, FieldType, input_schema};
+pub use business::{Business, Contact, Urls};
+
+/// Raised whenever a runtime could misread an older or newer site.
+pub const FORMAT_VERSION: u32 = 1;
+/// Where the [`Index`] lies in a site.
+pub const INDEX_PATH: &str = "manifests/index.json";
+
+/// Where a business's manifest lies in a site.
+pub fn business_path(slug: &str) -> String {
+    format!("manifests/businesses/{slug}.json")
+}
+
+/// The first 128 bits of SHA-256, in hex.
+pub fn hash(bytes: &[u8]) -> String {
+    hex::encode(&Sha256::digest(bytes)[..16])
+}
+
+/// The part of the index that every format version shares.
+#[derive(Debug, Deserialize)]
+pub struct Stamp {
+    /// See [`FORMAT_VERSION`].
+    pub format_version: u32,
+}
+
+/// The list of everything in a site.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Index {
+    /// See [`FORMAT_VERSION`].
+    pub format_version: u32,
+    /// What concerns the site as a whole.
+    pub site: Settings,
+    /// The slug of each published business.
+    pub businesses: Vec<String>,
+    /// The [`hash`] of every other file by its path, so that a half-copied site is recognised.
+    pub files: BTreeMap<String, String>,
+}
+
+/// The keys of `site.yaml` that the runtime needs.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Settings {
+    /// The site's name.
+    pub name: String,
+    /// Where the files are served, with no trailing slash.
+    pub base_url: String,
+    /// Where the runtime is, with no trailing slash. Usually the same as `base_url`.
+    pub runtime_url: String,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,64 @@
+//! Protocol errors, each with its JSON-RPC code and HTTP status.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::version::{Era, VERSIONS};
+
+#[derive(Debug, Serialize)]
+pub(super) struct Error {
+    code: i32,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<Box<Value>>,
+    #[serde(skip)]
+    pub(super) status: u16,
+}
+
+impl Error {
+    fn new(status: u16, code: i32, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), data: None, status }
+    }
+
+    pub(super) fn with_status(self, status: u16) -> Self {
+        Self { status, ..self }
+    }
+
+    fn with_data(self, data: Value) -> Self {
+        Self { data: Some(data.into()), ..self }
+    }
+
+    pub(super) fn bad_json() -> Self {
+        Self::new(400, -32700, "The body is not valid JSON.")
+    }
+
+    pub(super) fn invalid_request(message: &str) -> Self {
+        Self::new(400, -32600, message)
+    }
+
+    pub(super) fn unknown_method(era: Era, method: &str) -> Self {
+        Self::new(if era == Era::Stateless { 404 } else { 200 }, -32601, format!("Method not found: {method}"))
+    }
+
+    pub(super) fn invalid_params(message: impl Into<String>) -> Self {
+        Self::new(200, -32602, message)
+    }
+
+    pub(super) fn unknown_resource(era: Era, uri: &str) -> Self {
+        let code = if era == Era::Stateless { -32602 } else { -32002 };
+        Self::new(200, code, "Resource not found.").with_data(json!({ "uri": uri }))
+    }
+
+    pub(super) fn no_such_business(era: Era) -> Self {
+        Self::new(404, if era == Era::Stateless { -32600 } else { -32001 }, "There is no business at this address.")
+    }
+
+    pub(super) fn header_mismatch(header: &str) -> Self {
+        Self::new(400, -32020, format!("The {header} header is missing or does not match the body."))
+    }
+
+    pub(super) fn unsupported_version(requested: &str) -> Self {
+        let versions = json!({ "supported": VERSIONS, "requested": requested });
+        Self::new(400, -32022, "Unsupported protocol version.").with_data(versions)
+    }
+}

@@ -1,0 +1,114 @@
+//! The MCP methods.
+
+use std::borrow::Cow;
+
+use serde_json::{Value, json};
+
+use super::envelope::{Message, Params};
+use super::error::Error;
+use super::server::Server;
+use super::version::{Era, VERSIONS, negotiate};
+use super::{prompts, resources};
+use crate::leads::Object;
+use crate::tools::{Answer, Caller};
+
+/// Short, so that a rebuilt site reaches clients soon.
+const CACHE_MILLIS: u32 = 60_000;
+
+/// A method's result, as a JSON object.
+pub(super) struct MethodResult<'a> {
+    pub(super) json: Cow<'a, str>,
+    cacheable: bool,
+    /// `server/discover` has one shape, whichever version asks.
+    always_stateless: bool,
+}
+
+impl MethodResult<'_> {
+    fn plain(result: &Value) -> Self {
+        Self { json: result.to_string().into(), cacheable: false, always_stateless: false }
+    }
+
+    fn cacheable(result: &Value) -> Self {
+        Self { cacheable: true, ..Self::plain(result) }
+    }
+
+    /// The members that 2026-07-28 adds to every result.
+    pub(super) fn envelope_fields(&self, server: Server<'_>, era: Era) -> String {
+        if era == Era::Handshake && !self.always_stateless {
+            return String::new();
+        }
+        let mut fields =
+            format!(r#""resultType":"complete","_meta":{{"io.modelcontextprotocol/serverInfo":{}}}"#, server.info());
+        if self.cacheable {
+            fields += &format!(r#","ttlMs":{CACHE_MILLIS},"cacheScope":"public""#);
+        }
+        fields
+    }
+}
+
+pub(super) async fn run<'a>(
+    caller: Caller<'a>,
+    server: Server<'a>,
+    era: Era,
+    message: Message<'_>,
+) -> Result<MethodResult<'a>, Error> {
+    let Message { method, params, .. } = message;
+    let business = server.public_business();
+    Ok(match (&*method, era) {
+        ("tools/call", _) => {
+            MethodResult { json: call_tool(caller, server, params).await?.0, cacheable: false, always_stateless: false }
+        }
+        ("initialize", Era::Handshake) => MethodResult::plain(&json!({
+            "protocolVersion": negotiate(params.protocol_version.as_ref().and_then(Value::as_str)),
+            "capabilities": capabilities(),
+            "serverInfo": server.info(),
+            "instructions": server.instructions(),
+        })),
+        ("server/discover", _) => {
+            let result = json!({ "supportedVersions": VERSIONS, "capabilities": capabilities(), "instructions": server.instructions() });
+            MethodResult { always_stateless: true, ..MethodResult::cacheable(&result) }
+        }
+        ("ping", Era::Handshake) => MethodResult::plain(&json!({})),
+        ("tools/list", _) => MethodResult::cacheable(&json!({ "tools": server.tools() })),
+        ("resources/list", _) => {
+            MethodResult::cacheable(&json!({ "resources": business.map(resources::list).unwrap_or_default() }))
+        }
+        ("resources/templates/list", _) => MethodResult::cacheable(&json!({ "resourceTemplates": [] })),
+        ("resources/read", _) => {
+            let uri = params.uri.ok_or_else(|| Error::invalid_params("`uri` is required."))?;
+            let contents = business.and_then(|business| resources::read(business, &uri));
+            MethodResult::cacheable(
+                &json!({ "contents": [contents.ok_or_else(|| Error::unknown_resource(era, &uri))?] }),
+            )
+        }
+        ("prompts/list", _) => {
+            MethodResult::cacheable(&json!({ "prompts": business.map(prompts::list).unwrap_or_default() }))
+        }
+        ("prompts/get", _) => {
+            let name = params.name.unwrap_or_default();
+            let prompt = business.and_then(|business| prompts::get(business, &name));
+            MethodResult::plain(&prompt.ok_or_else(|| Error::invalid_params(format!("Unknown prompt: {name}")))?)
+        }
+        _ => return Err(Error::unknown_method(era, &method)),
+    })
+}
+
+fn capabilities() -> Value {
+    json!({
+        "tools": { "listChanged": false },
+        "resources": { "listChanged": false, "subscribe": false },
+        "prompts": { "listChanged": false },
+    })
+}
+
+async fn call_tool<'a>(caller: Caller<'a>, server: Server<'a>, params: Params<'_>) -> Result<Answer<'a>, Error> {
+    let name = params.name.ok_or_else(|| Error::invalid_params("`name` is required."))?;
+    let arguments = match params.arguments {
+        Some(Value::Object(arguments)) => arguments,
+        None => Object::new(),
+        Some(_) => return Err(Error::invalid_params("`arguments` must be an object.")),
+    };
+    let outcome = server.call(caller, &name, arguments).await;
+    let outcome = outcome.ok_or_else(|| Error::invalid_params(format!("Unknown tool: {name}")))?;
+    Ok(outcome.unwrap_or_else(|refusal| Answer::refused(&refusal)))
+}

@@ -1,0 +1,103 @@
+//! Stateless MCP: one POST in, one JSON answer out, for every protocol version.
+//!
+//! The dispatcher is ours because the official Rust server refuses batches and plain `curl` requests.
+
+mod envelope;
+mod error;
+mod methods;
+mod prompts;
+mod resources;
+mod server;
+mod version;
+
+use serde_json::value::RawValue;
+
+use crate::limits;
+use crate::tools::Caller;
+use envelope::{Body, Message};
+use error::Error;
+
+pub(crate) use server::Server;
+pub(crate) use version::{Era, Headers};
+
+/// An HTTP status and a JSON body, which is empty for 202.
+pub(crate) struct Reply {
+    pub(crate) status: u16,
+    pub(crate) body: String,
+}
+
+impl Reply {
+    const ACCEPTED: Self = Self { status: 202, body: String::new() };
+
+    fn failed(id: Option<&RawValue>, era: Era, error: &Error) -> Self {
+        Self { status: error.status, body: envelope::failure(id, era, error) }
+    }
+
+    /// For a request that was refused before its body was read.
+    pub(crate) fn refused(headers: &Headers<'_>, status: u16, message: &str) -> Self {
+        Self::failed(None, headers.era(), &Error::invalid_request(message).with_status(status))
+    }
+
+    /// The same for an unknown business as for a draft.
+    pub(crate) fn no_such_business(headers: &Headers<'_>, body: &[u8]) -> Self {
+        let message = match Body::parse(body) {
+            Ok(Body::Single(message)) => message.ok(),
+            _ => None,
+        };
+        let era = message.as_ref().map_or(headers.era(), |message| headers.era_of(message).unwrap_or(headers.era()));
+        Self::failed(message.and_then(|message| message.id), era, &Error::no_such_business(era))
+    }
+}
+
+/// Answers the body of one POST.
+pub(crate) async fn answer(caller: Caller<'_>, server: Server<'_>, headers: &Headers<'_>, body: &[u8]) -> Reply {
+    let batch = match Body::parse(body) {
+        Ok(Body::Single(message)) => return answer_one(caller, server, headers, message).await,
+        Ok(Body::Batch(batch)) => batch,
+        Err(error) => return Reply::failed(None, headers.era(), &error),
+    };
+    if let Err(error) = check_batch(headers, batch.len()) {
+        return Reply::failed(None, headers.era(), &error);
+    }
+    let mut answers = Vec::new();
+    for message in batch {
+        let reply = answer_one(caller, server, headers, Message::parse(message.get())).await;
+        answers.extend(Some(reply.body).filter(|body| !body.is_empty()));
+    }
+    if answers.is_empty() { Reply::ACCEPTED } else { Reply { status: 200, body: format!("[{}]", answers.join(",")) } }
+}
+
+fn check_batch(headers: &Headers<'_>, calls: usize) -> Result<(), Error> {
+    if headers.declared_era()? == Era::Stateless {
+        return Err(Error::invalid_request("This protocol version has no batches. Send one request in each POST."));
+    }
+    if !(1..=limits::BATCH_CALLS).contains(&calls) {
+        return Err(Error::invalid_request(&format!("A batch holds 1 to {} calls.", limits::BATCH_CALLS)));
+    }
+    Ok(())
+}
+
+async fn answer_one(
+    caller: Caller<'_>,
+    server: Server<'_>,
+    headers: &Headers<'_>,
+    message: envelope::Parsed<'_>,
+) -> Reply {
+    let message = match message {
+        Ok(message) => message,
+        Err((id, error)) => return Reply::failed(id, headers.era(), &error),
+    };
+    let id = message.id;
+    let era = match id.map_or_else(|| headers.declared_era(), |_| headers.check(&message)) {
+        Ok(era) => era,
+        Err(error) => return Reply::failed(id, headers.era(), &error),
+    };
+    let Some(request_id) = id else { return Reply::ACCEPTED };
+    match methods::run(caller, server, era, message).await {
+        Ok(result) => Reply {
+            status: 200,
+            body: envelope::success(request_id, &result.json, &result.envelope_fields(server, era)),
+        },
+        Err(error) => Reply::failed(id, era, &error),
+    }
+}

@@ -1,0 +1,26 @@
+//! The files that a business offers as resources, each under its public address.
+
+use serde_json::{Value, json};
+
+use crate::site::Business;
+
+/// Path, media type, title and description.
+const RESOURCES: [(&str, &str, &str, &str); 3] = [
+    ("profile.md", "text/markdown", "Business profile", "Services, prices, hours, FAQs, policies and contact details."),
+    ("llms.txt", "text/plain", "Guide for agents", "The business's addresses, and the fields of each action."),
+    ("openapi.json", "application/json", "OpenAPI document", "The same actions over REST."),
+];
+
+pub(super) fn list(business: &Business) -> Vec<Value> {
+    let describe = |(path, media_type, title, description)| {
+        let uri = format!("{}{path}", business.urls.page);
+        json!({ "uri": uri, "name": path, "title": title, "description": description, "mimeType": media_type })
+    };
+    RESOURCES.into_iter().map(describe).collect()
+}
+
+pub(super) fn read(business: &Business, uri: &str) -> Option<Value> {
+    let wanted = uri.strip_prefix(&business.urls.page)?;
+    let (path, media_type, ..) = RESOURCES.into_iter().find(|(path, ..)| *path == wanted)?;
+    Some(json!({ "uri": uri, "mimeType": media_type, "text": business.text(path) }))
+}

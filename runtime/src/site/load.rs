@@ -1,0 +1,93 @@
+//! Reads a site from disk, and refuses one that is not whole.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Component, Path};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, ensure};
+use url::Url;
+
+use super::file::{Content, File, media_type};
+use super::{Business, Files, Mount, Site};
+use crate::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index, Stamp};
+
+impl Site {
+    /// Loads the folder that `shopsign build` wrote, checking every file against the index.
+    pub fn load(folder: &Path) -> Result<Self> {
+        Self::read(folder).with_context(|| format!("cannot load the site in {}", folder.display()))
+    }
+
+    fn read(folder: &Path) -> Result<Self> {
+        let index = read_index(folder)?;
+        let mut site = Self {
+            mounts: [Mount::of(&index.site.base_url)?, Mount::of(&index.site.runtime_url)?],
+            settings: index.site,
+            businesses: Vec::with_capacity(index.businesses.len()),
+            files: Files::new(),
+            by_slug: HashMap::new(),
+            by_host: HashMap::new(),
+        };
+        for slug in &index.businesses {
+            let path = manifest::business_path(slug);
+            let hash = index.files.get(&path).with_context(|| format!("the index does not list {path}"))?;
+            let manifest = serde_json::from_slice(&read_checked(folder, &path, hash)?)
+                .with_context(|| format!("{path} cannot be read; rebuild the site with `shopsign build`"))?;
+            site.add_business(manifest);
+        }
+        let mut contents: HashMap<&str, Arc<Content>> = HashMap::new();
+        for (path, hash) in &index.files {
+            if let Some(public_path) = path.strip_prefix("public/") {
+                let bytes = read_checked(folder, path, hash)?;
+                let content = contents.entry(hash).or_insert_with(|| Arc::new(Content::new(bytes, hash)));
+                site.add_file(public_path, File { content: Arc::clone(content), media_type: media_type(path) });
+            }
+        }
+        Ok(site)
+    }
+
+    fn add_business(&mut self, manifest: manifest::Business) {
+        let at = self.businesses.len();
+        self.by_slug.extend(manifest.former_slugs.iter().chain([&manifest.slug]).map(|slug| (slug.clone(), at)));
+        self.by_host.extend(manifest.hosts.iter().map(|host| (host.clone(), at)));
+        self.businesses.push(Business { manifest, files: Files::new(), profile_answer: OnceLock::new() });
+    }
+
+    fn add_file(&mut self, path: &str, file: File) {
+        let owned = path.split_once('/').and_then(|(slug, rest)| Some((*self.by_slug.get(slug)?, rest)));
+        match owned {
+            Some((at, rest)) => self.businesses[at].files.insert(rest.into(), file),
+            None => self.files.insert(path.into(), file),
+        };
+    }
+}
+
+impl Mount {
+    fn of(address: &str) -> Result<Self> {
+        let url = Url::parse(address).with_context(|| format!("`{address}` is not a web address"))?;
+        Ok(Self { host: url.host_str().unwrap_or_default().into(), prefix: url.path().trim_end_matches('/').into() })
+    }
+}
+
+fn read_index(folder: &Path) -> Result<Index> {
+    let bytes = fs::read(folder.join(INDEX_PATH)).with_context(|| {
+        format!("{INDEX_PATH} cannot be read; run `shopsign build`, or name the folder with --site")
+    })?;
+    let damaged = || format!("{INDEX_PATH} is damaged; rebuild the site with `shopsign build`");
+    let Stamp { format_version } = serde_json::from_slice(&bytes).with_context(damaged)?;
+    ensure!(
+        format_version == FORMAT_VERSION,
+        "its manifests have format version {format_version} and this runtime reads version {FORMAT_VERSION}; \
+         rebuild it with `shopsign build` of the same release as the runtime"
+    );
+    serde_json::from_slice(&bytes).with_context(damaged)
+}
+
+fn read_checked(folder: &Path, path: &str, hash: &str) -> Result<Vec<u8>> {
+    let stays_inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+    ensure!(stays_inside, "the index lists {path}, which is outside the site");
+    let advice = "the site is half-copied or was edited; copy it again, or rebuild it";
+    let bytes = fs::read(folder.join(path)).with_context(|| format!("{path} cannot be read: {advice}"))?;
+    ensure!(manifest::hash(&bytes) == hash, "{path} is not the file that was built: {advice}");
+    Ok(bytes)
+}

@@ -1,0 +1,79 @@
+//! A built site, loaded whole as one immutable value.
+
+mod file;
+mod load;
+
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use crate::manifest;
+
+pub use file::{File, media_type};
+
+type Files = HashMap<Box<str>, File>;
+
+/// Everything that the runtime serves.
+pub struct Site {
+    /// What concerns the site as a whole.
+    pub settings: manifest::Settings,
+    /// Each published business, in order of slug.
+    pub businesses: Vec<Business>,
+    /// The host and path prefix of `base_url`, then of `runtime_url`.
+    pub(crate) mounts: [Mount; 2],
+    files: Files,
+    by_slug: HashMap<String, usize>,
+    by_host: HashMap<String, usize>,
+}
+
+/// Where the shared routes are.
+pub(crate) struct Mount {
+    pub(crate) host: String,
+    /// Empty, or a path with no trailing slash.
+    pub(crate) prefix: String,
+}
+
+/// A business's manifest with its files.
+pub struct Business {
+    manifest: manifest::Business,
+    files: Files,
+    /// The most frequent answer, written out on first use.
+    pub(crate) profile_answer: OnceLock<String>,
+}
+
+impl Site {
+    /// The business with that present or former slug.
+    pub fn by_slug(&self, slug: &str) -> Option<&Business> {
+        self.businesses.get(*self.by_slug.get(slug)?)
+    }
+
+    /// The business whose own host that is.
+    pub fn by_host(&self, host: &str) -> Option<&Business> {
+        self.businesses.get(*self.by_host.get(host)?)
+    }
+
+    /// A site-wide file, by its path under `public/`.
+    pub(crate) fn file(&self, path: &str) -> Option<&File> {
+        self.files.get(path)
+    }
+}
+
+impl Business {
+    /// A file, by its path in the business's document root.
+    pub(crate) fn file(&self, path: &str) -> Option<&File> {
+        self.files.get(path)
+    }
+
+    /// The text of one of the generated files.
+    pub(crate) fn text(&self, path: &str) -> &str {
+        self.file(path).and_then(|file| str::from_utf8(file.bytes()).ok()).unwrap_or_default()
+    }
+}
+
+impl Deref for Business {
+    type Target = manifest::Business;
+
+    fn deref(&self) -> &Self::Target {
+        &self.manifest
+    }
+}

@@ -1,0 +1,29 @@
+//! A business's actions, as tools.
+
+use serde_json::{Value, json};
+
+use super::tool::{Answer, Caller, Effect, Outcome};
+use crate::leads::{Object, Submission, receipt_schema, submit};
+use crate::manifest::{Action, Business, input_schema};
+use crate::store::Source;
+
+pub(super) fn definition(action: &Action) -> Value {
+    json!({
+        "name": action.name,
+        "title": action.title,
+        "description": action.instructions(),
+        "inputSchema": input_schema(&action.fields),
+        "outputSchema": receipt_schema(action),
+        "annotations": Effect::Sends.annotations(&action.title),
+    })
+}
+
+pub(super) async fn call<'a>(
+    caller: Caller<'_>,
+    business: &Business,
+    action: &Action,
+    arguments: Object,
+) -> Outcome<'a> {
+    let submission = Submission { business, action, arguments, source: Source::Mcp };
+    Ok(Answer::structured(&submit(caller.services, submission).await?))
+}

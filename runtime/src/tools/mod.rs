@@ -1,0 +1,46 @@
+//! The tools of a business's endpoint. A new tool is one file and one line in [`BUILT_IN`].
+
+mod action;
+mod profile;
+mod search;
+mod tool;
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use crate::leads::Object;
+use crate::manifest;
+use crate::site::Business;
+
+pub(crate) use tool::{Answer, Caller, Outcome, Tool};
+
+static BUILT_IN: LazyLock<Vec<Tool<Business>>> = LazyLock::new(|| vec![profile::tool(), search::tool()]);
+
+/// The name and description of each tool that a business offers beside its actions.
+pub fn offered(business: &manifest::Business) -> impl Iterator<Item = (&'static str, String)> {
+    built_in(business).map(|tool| (tool.name, tool.describe(&business.name)))
+}
+
+fn built_in(business: &manifest::Business) -> impl Iterator<Item = &'static Tool<Business>> {
+    BUILT_IN.iter().filter(|tool| (tool.offered)(business))
+}
+
+/// The entries of `tools/list`.
+pub(crate) fn definitions(business: &Business) -> Vec<Value> {
+    let built_in = built_in(business).map(|tool| tool.definition(&business.name));
+    built_in.chain(business.actions.iter().map(action::definition)).collect()
+}
+
+/// Runs a tool, or gives nothing if the business has none of that name.
+pub(crate) async fn call<'a>(
+    caller: Caller<'a>,
+    business: &'a Business,
+    name: &str,
+    arguments: Object,
+) -> Option<Outcome<'a>> {
+    if let Some(tool) = BUILT_IN.iter().find(|tool| tool.name == name && (tool.offered)(business)) {
+        return Some(tool.call(caller, business, arguments).await);
+    }
+    Some(action::call(caller, business, business.action(name)?, arguments).await)
+}

@@ -1,0 +1,127 @@
+//! What a tool is: a definition, and a function that is handed its subject.
+
+use std::borrow::Cow;
+use std::pin::Pin;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::leads::{Object, Refusal, read_fields};
+use crate::manifest::{self, Field, input_schema};
+use crate::services::Services;
+
+/// Who is calling, and what they can reach.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller<'a> {
+    pub(crate) services: &'a Services,
+}
+
+/// A call whose arguments have passed validation.
+pub(crate) struct Call<'a, Subject> {
+    /// Picked at the door. No argument can change it.
+    pub(crate) subject: &'a Subject,
+    pub(crate) arguments: Object,
+}
+
+impl<Subject> Call<'_, Subject> {
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
+        self.arguments.get(name)?.as_str()
+    }
+
+    pub(crate) fn number(&self, name: &str) -> Option<f64> {
+        self.arguments.get(name)?.as_f64()
+    }
+
+    /// The `limit` argument, brought within bounds.
+    pub(crate) fn limit(&self, default: usize, most: usize) -> usize {
+        self.number("limit").filter(|&limit| limit >= 1.0).map_or(default, |limit| (limit as usize).min(most))
+    }
+}
+
+/// A tool's result, as a JSON object.
+pub(crate) struct Answer<'a>(pub(crate) Cow<'a, str>);
+
+pub(crate) type Outcome<'a> = Result<Answer<'a>, Refusal>;
+pub(crate) type Pending<'a> = Pin<Box<dyn Future<Output = Outcome<'a>> + Send + 'a>>;
+
+impl Answer<'_> {
+    /// The same JSON as structured content and as text, for clients that read only one.
+    pub(crate) fn structured(content: &impl Serialize) -> Self {
+        let json = serde_json::to_string(content).unwrap_or_default();
+        let text = serde_json::to_string(&json).unwrap_or_default();
+        Self(
+            [
+                r#"{"content":[{"type":"text","text":"#,
+                &text,
+                r#"}],"structuredContent":"#,
+                &json,
+                r#","isError":false}"#,
+            ]
+            .concat()
+            .into(),
+        )
+    }
+
+    /// Carries no structured content, which some clients would check against the output schema.
+    pub(crate) fn refused(refusal: &Refusal) -> Self {
+        Self(json!({ "content": [{ "type": "text", "text": refusal.to_json() }], "isError": true }).to_string().into())
+    }
+}
+
+/// What calling a tool does to the world.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Reads,
+    /// Sends a message that cannot be recalled.
+    Sends,
+}
+
+impl Effect {
+    pub(super) fn annotations(self, title: &str) -> Value {
+        json!({
+            "title": title,
+            "readOnlyHint": self == Self::Reads,
+            "destructiveHint": self == Self::Sends,
+            "idempotentHint": self == Self::Reads,
+            "openWorldHint": self == Self::Sends,
+        })
+    }
+}
+
+pub(crate) struct Tool<Subject> {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    /// `{name}` stands for the subject's name.
+    pub(crate) description: &'static str,
+    pub(crate) effect: Effect,
+    pub(crate) fields: Vec<Field>,
+    pub(crate) output_schema: Option<Value>,
+    /// Whether a business has what the tool needs.
+    pub(crate) offered: fn(&manifest::Business) -> bool,
+    pub(crate) run: for<'a> fn(Call<'a, Subject>) -> Pending<'a>,
+}
+
+impl<Subject> Tool<Subject> {
+    pub(crate) fn describe(&self, subject_name: &str) -> String {
+        self.description.replace("{name}", subject_name)
+    }
+
+    pub(crate) fn definition(&self, subject_name: &str) -> Value {
+        let mut definition = json!({
+            "name": self.name,
+            "title": self.title,
+            "description": self.describe(subject_name),
+            "inputSchema": input_schema(&self.fields),
+            "annotations": self.effect.annotations(self.title),
+        });
+        if let Some(schema) = &self.output_schema {
+            definition["outputSchema"] = schema.clone();
+        }
+        definition
+    }
+
+    pub(crate) async fn call<'a>(&self, _caller: Caller<'a>, subject: &'a Subject, arguments: Object) -> Outcome<'a> {
+        let arguments = read_fields(&self.fields, arguments)?;
+        (self.run)(Call { subject, arguments }).await
+    }
+}

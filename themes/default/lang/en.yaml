@@ -1,0 +1,82 @@
+# {0}, {1} and {2} are filled in. Another language takes what it lacks from here.
+comma: ", "
+range: "{0} to {1}"
+
+# Headings and labels
+about: About
+services: Services
+opening_hours: Opening hours
+special_hours: Special hours
+service_area: Service area
+faqs: Questions and answers
+policies: Policies
+credentials: Credentials
+contact: Contact
+address: Address
+phone: Phone
+email: Email
+website: Website
+price: Price
+duration: Duration
+timezone: Time zone
+call: Call
+book_online: Book online
+privacy: Privacy policy
+usually_answers: "Usually answers {0}"
+assistant_heading: Use with an AI assistant
+assistant_help: Add this address to your assistant as a connector (an MCP server). It can then answer from the facts on this page, and pass on your request.
+
+# Prices, durations and areas
+decimal_mark: "."
+money: "{1}{0}"
+free: free
+price_from: "from {0}"
+price_up_to: "up to {0}"
+price_per: "{0} per {1}"
+minutes: "{0} min"
+hours: "{0} hours"
+day: "{0} day"
+days: "{0} days"
+postal_codes: "Postal codes {0}"
+within_km: "Within {0} km"
+
+# Hours
+weekdays: Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday
+months: January, February, March, April, May, June, July, August, September, October, November, December
+places: first, second, third, fourth, fifth
+places_from_end: last, second last, third last, fourth last, fifth last
+sun_events: dawn, sunrise, sunset, dusk
+every_day: Every day
+otherwise: At other times
+public_holidays: Public holidays
+school_holidays: School holidays
+easter: Easter Sunday
+the_month: the month
+day_of_month: "{0} {1}"
+with_year: "{0} {1}"
+nth_weekday: "{0} {1} of {2}"
+weeks: "week {0}"
+in_steps: "{0} in steps of {1}"
+from_then_on: "from {0}"
+during: "{0} during {1}"
+before: "{0} before {1}"
+after: "{0} after {1}"
+closed: closed
+may_be_open: may be open
+all_day: open 24 hours
+span: "{0}–{1}"
+next_day: "{0} (next day)"
+or_later: "{0} or later"
+open_end: "from {0}, no fixed end"
+at: "at {0}"
+also: "also {0}"
+on_open_days: "{0} on the days that are normally open"
+exceptions: Where two lines cover the same day, the lower one applies.
+
+# Words with which customers search for these facts
+search_hours: open close when time today tomorrow weekend holiday schedule
+search_contact: call number telephone reach mail
+search_address: where located location directions find
+search_area: serve cover come travel zip postcode
+search_credentials: licensed insured certified qualified
+search_booking: booking reserve reservation appointment
