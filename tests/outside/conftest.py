@@ -1,0 +1,37 @@
+"""Fixtures for the tests that check Shopsign with other people's programs. `.ci/run` installs those programs."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from programs import HERE, Project, Runtime, free_port
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory) -> Project:
+    """The samples and the extreme cases in `businesses/`, built under a path prefix. Tests only read it."""
+    project = Project(tmp_path_factory.mktemp("site"))
+    for file in (HERE / "businesses").iterdir():
+        project.write(f"content/businesses/{file.name}", file.read_text(encoding="utf-8"))
+    project.build("https://agents.example/shops")
+    return project
+
+
+@pytest.fixture(scope="module")
+def runtime(tmp_path_factory) -> Iterator[Runtime]:
+    """The samples, served at the address that their files name. A module's tests share its store."""
+    port = free_port()
+    project = Project(tmp_path_factory.mktemp("runtime"))
+    project.build(f"http://127.0.0.1:{port}")
+    with project.serve(port=port) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def specs() -> Path:
+    """The folder of published specification files, which have licences of their own and so are not kept here."""
+    folder = os.environ.get("SHOPSIGN_SPECS_DIR")
+    assert folder, "set SHOPSIGN_SPECS_DIR (.ci/run says what it holds), or deselect these tests with -m 'not specs'"
+    return Path(folder)

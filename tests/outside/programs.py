@@ -1,0 +1,113 @@
+"""Drives `shopsign` and `shopsign-runtime` as a user would: by their command lines."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+REPOSITORY = HERE.parents[1]
+BIN_DIR = Path(os.environ.get("SHOPSIGN_BIN_DIR", REPOSITORY / "target/debug")).resolve()
+
+Env = Mapping[str, str] | None
+
+
+def environment(extra: Env) -> dict[str, str]:
+    """Drops the developer's own settings, which could point a test at a real store."""
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("SHOPSIGN_") and key != "PORT"}
+    return {**inherited, "SHOPSIGN_RATE_LIMIT": "off", **(extra or {})}
+
+
+def program(name: str) -> Path:
+    path = BIN_DIR / name
+    assert path.is_file(), f"{path} is missing: run `cargo build --workspace`, or set SHOPSIGN_BIN_DIR"
+    return path
+
+
+def run(*command: str | Path, env: Env = None, stdin: str = "") -> str:
+    """Runs a command that must succeed, and returns what it printed."""
+    done = subprocess.run(command, env=environment(env), input=stdin, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, f"{command} exited with {done.returncode}:\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def free_port() -> int:
+    """For an address that has to be known before its server starts."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def background(*command: str | Path, log: Path, env: Env = None) -> Iterator[subprocess.Popen]:
+    """Keeps a server running for the block. It logs to a file, since a full pipe would stall it."""
+    with log.open("w") as output:
+        process = subprocess.Popen(command, env=environment(env), stdout=output, stderr=output, cwd=log.parent)
+    try:
+        yield process
+    finally:
+        process.terminate()
+        try:
+            process.wait(timeout=15)
+        finally:
+            process.kill()
+
+
+@dataclass(frozen=True)
+class Runtime:
+    """A running `shopsign-runtime serve`."""
+
+    url: str
+    store: str
+    log: Path
+    process: subprocess.Popen
+
+    def leads(self) -> list[dict]:
+        return json.loads(run(program("shopsign-runtime"), "leads", "list", "--format", "json", "--store", self.store))
+
+
+class Project:
+    """A project folder: the sample content, or a site with only the given businesses (slug to YAML)."""
+
+    def __init__(self, root: Path, businesses: Mapping[str, str] | None = None):
+        self.root = root
+        self.public = root / "site/public"
+        if businesses is None:
+            shutil.copytree(REPOSITORY / "content", root / "content")
+            return
+        self.write("content/site.yaml", "name: Test Agency\nbase_url: https://agents.example\n")
+        for slug, text in businesses.items():
+            self.write(f"content/businesses/{slug}.yaml", text)
+
+    def write(self, path: str, text: str) -> None:
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
+
+    def build(self, base_url: str) -> None:
+        run(program("shopsign"), "build", "--root", self.root, "--base-url", base_url)
+
+    @contextmanager
+    def serve(self, *flags: str, port: int = 0, store: str | None = None, env: Env = None) -> Iterator[Runtime]:
+        """Serves the built site on loopback for the block."""
+        store = store or str(self.root / "leads.db")
+        log = self.root / "runtime.log"
+        options = ["--site", self.root / "site", "--listen", f"127.0.0.1:{port}", "--store", store, *flags]
+        with background(program("shopsign-runtime"), "serve", *options, log=log, env=env) as process:
+            yield Runtime(listening_url(process, log), store, log, process)
+
+
+def listening_url(process: subprocess.Popen, log: Path) -> str:
+    deadline = time.monotonic() + 30
+    while process.poll() is None and time.monotonic() < deadline:
+        for line in log.read_text().splitlines(keepends=True):
+            if '"message":"listening"' in line and line.endswith("\n"):
+                return json.loads(line)["url"]
+        time.sleep(0.02)
+    raise AssertionError(f"the runtime did not start:\n{log.read_text()}")

@@ -1,0 +1,64 @@
+"""Checks JSON-LD against the schema.org vocabulary."""
+
+from collections.abc import Iterator
+
+
+def listed(value) -> list:
+    return value if isinstance(value, list) else [value]
+
+
+class Vocabulary:
+    """The terms of a schema.org release, from its JSON-LD file."""
+
+    def __init__(self, release: dict):
+        ours = (term for term in release["@graph"] if term["@id"].startswith("schema:"))
+        self.terms = {term["@id"].removeprefix("schema:"): term for term in ours}
+
+    def faults(self, document: dict) -> list[str]:
+        """Every unknown type, unknown or misplaced property, and value of the wrong type."""
+        nodes = document["@graph"]
+        by_id = {node["@id"]: node for node in nodes if "@id" in node}
+        return [fault for node in nodes for fault in self._node_faults(node, by_id)]
+
+    def _is(self, name: str, kind: str) -> bool:
+        return kind in listed(self.terms.get(name, {}).get("@type"))
+
+    def _related(self, name: str, relation: str) -> set[str]:
+        return {term["@id"].removeprefix("schema:") for term in listed(self.terms.get(name, {}).get(relation, []))}
+
+    def _lineage(self, types) -> set[str]:
+        return set(types).union(*(self._lineage(self._related(name, "rdfs:subClassOf")) for name in types))
+
+    def _node_faults(self, node: dict, by_id: dict) -> Iterator[str]:
+        types = listed(node.get("@type", []))
+        if not types:
+            yield "a node has no type"
+        yield from (f"{name} is not a type" for name in types if not self._is(name, "rdfs:Class"))
+        for key, values in node.items():
+            if key.startswith("@"):
+                continue
+            if not self._is(key, "rdf:Property"):
+                yield f"{key} is not a property"
+            elif not self._related(key, "schema:domainIncludes") & self._lineage(types):
+                yield f"{key} is not allowed on {'+'.join(types)}"
+            else:
+                for value in listed(values):
+                    yield from self._value_faults(key, value, by_id)
+
+    def _value_faults(self, key: str, value, by_id: dict) -> Iterator[str]:
+        expected = self._related(key, "schema:rangeIncludes")
+        if not isinstance(value, dict):
+            # Text may stand in for any value, except for a member of an enumeration such as DayOfWeek.
+            if all("Enumeration" in self._lineage([name]) for name in expected):
+                member = str(value).removeprefix("https://schema.org/")
+                if not any(self._is(member, f"schema:{name}") for name in expected):
+                    yield f"{key} cannot be {value}"
+            return
+        if value.keys() != {"@id"}:
+            yield from self._node_faults(value, by_id)
+        elif (value := by_id.get(value["@id"])) is None:
+            yield f"{key} refers to no node"
+            return
+        types = listed(value.get("@type", []))
+        if not expected & self._lineage(types):
+            yield f"{key} cannot hold {'+'.join(types)}"

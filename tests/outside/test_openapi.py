@@ -1,0 +1,42 @@
+"""openapi-spec-validator accepts the OpenAPI documents."""
+
+import json
+
+import pytest
+from openapi_spec_validator import OpenAPIV30SpecValidator
+
+OPERATIONS = {
+    "cafe-etoile": {"submit_inquiry"},
+    "dune-software": {"request_dev_consultation"},
+    "green-valley-plumbing": {"submit_inquiry", "request_callback", "request_quote"},
+    "every-key": {"submit_inquiry", "request_callback", "request_quote", "request_repair"},
+    "name-only": set(),
+}
+
+
+def read(file):
+    return json.loads(file.read_text(encoding="utf-8"))
+
+
+def faults(document):
+    return [error.message for error in OpenAPIV30SpecValidator(document).iter_errors()]
+
+
+def test_every_document_is_valid(site):
+    found = {str(file.relative_to(site.public)): faults(read(file)) for file in site.public.rglob("openapi.json")}
+    assert {f"{slug}/openapi.json" for slug in OPERATIONS} <= found.keys()
+    assert {file: messages for file, messages in found.items() if messages} == {}
+
+
+@pytest.mark.parametrize("slug", OPERATIONS)
+def test_each_action_is_an_operation(site, slug):
+    paths = read(site.public / slug / "openapi.json")["paths"]
+    actions = {path.rpartition("/")[2] for path, item in paths.items() if "/leads/" in path and "post" in item}
+    assert OPERATIONS[slug] <= actions
+    assert bool(actions) == bool(OPERATIONS[slug])
+
+
+def test_the_validator_refuses_a_damaged_document(site):
+    document = read(site.public / "dune-software/openapi.json")
+    del document["info"]["version"]
+    assert faults(document) == ["'version' is a required property"]
