@@ -37,8 +37,9 @@ pub(super) fn regular(schedule: &Schedule, words: &Words) -> Vec<Row> {
         };
         further.iter().any(|rule| rule.state != State::Closed && names_it(rule))
     };
-    let shown: Vec<u8> =
-        (0..7).filter(|&day| !plain.is_empty() && !(week[usize::from(day)].is_empty() && may_be_opened(day))).collect();
+    let is_left_to_further_rules =
+        |day: u8| plain.is_empty() || (week[usize::from(day)].is_empty() && may_be_opened(day));
+    let shown: Vec<u8> = (0..7).filter(|&day| !is_left_to_further_rules(day)).collect();
     let alike = shown.chunk_by(|&a, &b| a + 1 == b && week[usize::from(a)] == week[usize::from(b)]);
     let table = alike.map(|days| {
         let spans = week[usize::from(days[0])].iter().map(|&(start, end)| span(TimeSpan::between(start, end), words));

@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use super::error::Error;
 use super::version::Era;
 
+#[expect(clippy::large_enum_variant, reason = "it is taken apart at once, and boxing would cost every call")]
 pub(super) enum Body<'a> {
     Single(Parsed<'a>),
     Batch(Vec<&'a RawValue>),

@@ -1,0 +1,73 @@
+//! What owners are told about their content.
+
+use crate::fixture::{PLUMBER, Project};
+
+#[test]
+fn one_run_reports_every_error_of_every_file_with_its_place_and_fix() {
+    let project = Project::with(
+        "name: Ace\nphoen: 1\ntimezone: America/Chicgo\nhours: Mo-Fr 25:00-17:00\nservices:\n  - price: 12\n",
+    );
+    project.business("bee", "summary: No name\nemail: nobody\n").business("sea", "name: [unclosed\n");
+    let run = project.run(&["check"]).fails().says("8 errors");
+    let run = run
+        .says("ace.yaml:2:1")
+        .says("2 | phoen: 1")
+        .says("did you mean `phone`?")
+        .says("did you mean `America/Chicago`?");
+    run.says("ace.yaml:4:8").says("need a `currency`").says("`name` is missing").says("bee.yaml:2:8").says("sea.yaml:");
+    project.run(&["build"]).fails();
+    assert!(!project.path("site").exists());
+}
+
+#[test]
+fn each_fault_is_named() {
+    let custom = |fields: &str| format!("custom_actions:\n  - name: ask\n    fields: [{fields}]");
+    for (keys, message) in [
+        ("hours: 24/7".into(), "hours need a `timezone`"),
+        ("timezone: EST".into(), "unknown time zone `EST`"),
+        ("type: Plummer".into(), "did you mean `Plumber`?"),
+        ("name: Twice".into(), "`name` is given twice"),
+        ("summary: ${SECRET}".into(), "would be published as it stands"),
+        ("website: javascript:alert(1)".into(), "not a web address"),
+        ("links: [{ label: x, url: 'javascript:alert(1)' }]".into(), "not a web address"),
+        ("logo: ../../outside.png".into(), "outside `content/`"),
+        ("geo: { lat: -97.7, lon: 30.2 }".into(), "swapped"),
+        ("former_slugs: [mcp]".into(), "would hide"),
+        ("actions: [submit_enquiry]".into(), "did you mean `submit_inquiry`?"),
+        ("extra_fields: { request_quote: [{ name: x }] }".into(), "does not offer"),
+        (
+            "actions: [request_quote]\nextra_fields: { request_quote: [{ name: phone }] }".into(),
+            "already has a field `phone`",
+        ),
+        ("custom_actions: [{ name: submit, fields: [{ name: x }] }]".into(), "built-in tool or route"),
+        (custom("{ name: lead_id }"), "key of the receipt"),
+        (custom("{ name: message, echo: true }"), "key of the receipt"),
+        (custom("{ name: x, type: choice }"), "no choices"),
+        (custom("{ name: x, type: number, min: 5, max: 1 }"), "`min` above its `max`"),
+        (
+            "timezone: UTC\nspecial_hours: [{ from: 2027-02-01, to: 2027-01-01, hours: closed }]".into(),
+            "`to` is before `from`",
+        ),
+        (
+            "timezone: UTC\nspecial_hours: [{ date: 2027-02-01, hours: closed }, { date: 2027-02-01, hours: 24/7 }]"
+                .into(),
+            "overlap",
+        ),
+    ] {
+        let project = Project::with(&format!("name: Ace\n{keys}\n"));
+        project.write("outside.png", "").run(&["check"]).fails().says(message).says("1 error,");
+    }
+}
+
+#[test]
+fn a_phone_that_does_not_validate_is_a_warning_and_is_published_as_typed() {
+    let project = Project::with("name: Ace\nphone: 555 PIPES; ask for Jo");
+    project.run(&["build"]).succeeds().says("warning").says("ace.yaml:2");
+    assert_eq!(project.json("site/public/ace/profile.json")["phone"], "555 PIPES; ask for Jo");
+}
+
+#[test]
+fn a_business_on_the_sites_own_host_must_not_cut_others_off() {
+    let project = Project::with("name: Ace\ndomain: agents.example");
+    project.business("bee", PLUMBER).run(&["check"]).fails().says("bee.yaml could not be reached");
+}

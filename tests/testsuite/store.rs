@@ -1,0 +1,55 @@
+//! The SQLite file.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::fixture::{PLUMBER, Project};
+
+#[test]
+fn a_renamed_file_with_an_id_keeps_its_leads() {
+    let project = Project::with(PLUMBER);
+    project.serve().post("/ace/api/leads/submit", &json!({ "name": "Ann", "message": "Before" })).expect(200);
+    fs::remove_file(project.path("content/businesses/ace.yaml")).unwrap();
+    project.business("apex", &format!("{PLUMBER}id: ace"));
+    let receipt =
+        project.serve().post("/apex/api/leads/submit", &json!({ "name": "Ann", "message": "After" })).expect(200);
+    assert_eq!(receipt["client_id"], "apex");
+    project.run_runtime(&["leads", "list", "--business", "ace"]).says("Before").says("After");
+    assert_eq!(project.run_runtime(&["leads", "list", "--business", "apex", "--format", "json"]).stdout.trim(), "[]");
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_read_the_store() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::with(PLUMBER);
+    let _server = project.serve();
+    for path in ["data", "data/leads.db", "data/leads.db-wal"] {
+        assert_eq!(fs::metadata(project.path(path)).unwrap().permissions().mode() & 0o077, 0, "{path}");
+    }
+}
+
+#[test]
+fn a_newer_schema_and_a_missing_store_are_refused() {
+    let project = Project::with(PLUMBER);
+    project.run_runtime(&["leads", "list"]).fails().says("there is no store");
+    drop(project.serve());
+    rusqlite::Connection::open(&project.store)
+        .unwrap()
+        .execute("INSERT INTO schema_versions VALUES (999)", [])
+        .unwrap();
+    project.run_runtime(&["serve"]).fails().says("999 is newer");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_store_that_was_moved_away_gives_no_receipt() {
+    let project = Project::with(PLUMBER);
+    let server = project.serve();
+    let send = || server.post("/ace/api/leads/submit", &json!({ "name": "Ann", "message": "Hi" }));
+    fs::rename(project.path("data"), project.path("away")).unwrap();
+    assert!(send().expect(500)["message"].as_str().unwrap().contains("+1 512 555 0142"));
+    fs::rename(project.path("away"), project.path("data")).unwrap();
+    send().expect(200);
+}
