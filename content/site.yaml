@@ -1,2 +1,5 @@
 name: Main Street Agents
 base_url: https://agents.example
+# Gets alerts, and the leads of any business that has no destination of its own.
+notify:
+  - email: operations@agents.example

@@ -86,3 +86,5 @@ custom_actions:
         type: long_text
         label: About the project
         description: Goals, platforms, timeline
+notify:
+  - slack: ${DUNE_SLACK_URL}

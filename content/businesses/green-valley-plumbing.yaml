@@ -93,3 +93,7 @@ extra_fields:
     - name: job_address
       type: text
       label: Address of the job
+notify:
+  - email: dispatch@greenvalley.example
+  - webhook: ${GVP_WEBHOOK_URL}
+    secret: ${GVP_WEBHOOK_SECRET}

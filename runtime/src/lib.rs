@@ -1,16 +1,23 @@
 //! Serves a built Shopsign site, and answers its MCP and lead calls.
 //!
-//! Imports run one way: [`http`] knows `mcp`, `mcp` knows [`tools`], `tools` know [`leads`], and `leads` knows the
-//! [`store`]. The generator uses this crate for the [`manifest`] types and for its preview.
+//! Imports run one way: [`http`] knows `mcp`, `mcp` knows [`tools`], `tools` know [`leads`], and `leads` knows
+//! [`delivery`] and the [`store`]. The generator uses this crate for the [`manifest`] types and for its preview.
 
 pub mod clock;
 pub mod commands;
+pub mod delivery;
+pub mod environment;
 pub mod hours;
 pub mod http;
 pub mod leads;
 pub mod limits;
 pub mod manifest;
 mod mcp;
+pub mod metrics;
+mod outbound;
+pub mod rate_limit;
+pub mod recent;
+mod reload;
 pub mod search;
 pub mod services;
 pub mod site;

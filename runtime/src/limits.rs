@@ -18,3 +18,21 @@ pub const EXTRA_BYTES: usize = 8 * 1024;
 pub const HEADER_TIME: Duration = Duration::from_secs(10);
 /// Time to send the body.
 pub const BODY_TIME: Duration = Duration::from_secs(10);
+/// Connections open at once. Further ones wait.
+pub const CONNECTIONS: usize = 10_000;
+
+/// So many at once, and after that one in each interval.
+#[derive(Clone, Copy)]
+pub struct Rate {
+    /// How many at once.
+    pub burst: i64,
+    /// The interval, in milliseconds.
+    pub millis_each: i64,
+}
+
+/// MCP and lead calls from one address. Hosted assistants put many people behind few addresses, so it is high.
+pub const CALLS: Rate = Rate { burst: 6_000, millis_each: 5 };
+/// New leads from one address to one business.
+pub const CLIENT_WRITES: Rate = Rate { burst: 20, millis_each: 30_000 };
+/// New leads to one business. One address cannot use this up.
+pub const BUSINESS_WRITES: Rate = Rate { burst: 200, millis_each: 6_000 };

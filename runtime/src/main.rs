@@ -2,10 +2,9 @@
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use shopsign_runtime::{commands::Cli, terminal};
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    terminal::exit_status(Cli::parse().run().await.map(|()| ExitCode::SUCCESS))
+    terminal::exit_status(Cli::run().await.map(|()| ExitCode::SUCCESS))
 }

@@ -1,6 +1,12 @@
 //! What outlives a snapshot of the site, and is handed to every call.
 
+use std::sync::Arc;
+
 use crate::clock::Clock;
+use crate::delivery::Courier;
+use crate::metrics::Metrics;
+use crate::rate_limit::RateLimiter;
+use crate::recent::Recent;
 use crate::store::{Lead, Store};
 
 /// Is told of each new lead.
@@ -10,8 +16,31 @@ pub type LeadListener = Box<dyn Fn(&Lead) + Send + Sync>;
 pub struct Services {
     /// Where leads are kept.
     pub store: Store,
+    /// Sends them on.
+    pub courier: Arc<Courier>,
     /// The time.
     pub clock: Clock,
+    /// The rate limits.
+    pub limiter: RateLimiter,
+    /// The counters.
+    pub metrics: Metrics,
+    /// Recognises repeats when there is no store.
+    pub recent: Recent,
     /// The preview uses this to print leads.
     pub on_lead: Option<LeadListener>,
+}
+
+impl Services {
+    /// On the system's clock, with no rate limits.
+    pub fn new(store: Store, courier: Courier) -> Self {
+        Self {
+            store,
+            courier: Arc::new(courier),
+            clock: Clock::default(),
+            limiter: RateLimiter::default(),
+            metrics: Metrics::default(),
+            recent: Recent::default(),
+            on_lead: None,
+        }
+    }
 }

@@ -8,9 +8,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use shopsign_runtime::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index, Settings};
+use shopsign_runtime::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index};
 
-use crate::content::{Business, Project};
+use crate::content::{self, Business, Project};
 use crate::render::addresses::SiteAddresses;
 use crate::render::theme::Theme;
 use crate::render::{self, File, Listing, Site, Subject};
@@ -42,7 +42,7 @@ pub fn build(project: &Project, addresses: SiteAddresses, out: &Path) -> Result<
     files.extend(staging.write("public/", root_files)?);
     let index = Index {
         format_version: FORMAT_VERSION,
-        site: Settings { name: site.name.into(), base_url: site.addresses.base, runtime_url: site.addresses.runtime },
+        site: render::settings(&site, &businesses)?,
         businesses: businesses.iter().map(|business| business.slug.to_string()).collect(),
         files,
     };
@@ -54,7 +54,7 @@ pub fn build(project: &Project, addresses: SiteAddresses, out: &Path) -> Result<
 /// Loads what rendering needs beside the businesses.
 pub fn site(project: &Project, addresses: SiteAddresses) -> Result<Site<'_>> {
     let theme = Theme::load(&project.root, project.site.theme.as_deref().unwrap_or("default"))?;
-    Ok(Site { name: &project.site.name, addresses, theme })
+    Ok(Site { name: &project.site.name, addresses, notify: content::distinct(project.site.notify.clone()), theme })
 }
 
 fn write_business(staging: &Staging, site: &Site<'_>, business: &Business) -> Result<(Listing, Hashes)> {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use shopsign_runtime::clock::Clock;
-use shopsign_runtime::http::{self, App};
+use shopsign_runtime::delivery::Courier;
+use shopsign_runtime::http::{self, App, Door};
+use shopsign_runtime::leads::shown;
 use shopsign_runtime::services::Services;
 use shopsign_runtime::site::Site;
 use shopsign_runtime::store::{Lead, Store};
 use shopsign_runtime::terminal::printable;
-use tokio::net::TcpListener;
 
 use super::RootFlag;
 use crate::build::build;
@@ -33,9 +33,7 @@ impl Serve {
     #[tokio::main]
     pub(super) async fn run(self) -> Result<ExitCode> {
         let project = self.root.load()?;
-        let listener = TcpListener::bind(&self.listen)
-            .await
-            .with_context(|| format!("cannot listen on {}; try another --listen", self.listen))?;
+        let listener = http::listen(&self.listen).await.context("try another --listen")?;
         let base = format!("http://{}", listener.local_addr()?).replace("0.0.0.0", "127.0.0.1");
         let folder = tempfile::Builder::new().prefix("shopsign-preview-").tempdir()?;
         let addresses =
@@ -45,15 +43,23 @@ impl Serve {
         let store = Store::create(&folder.path().join("leads.db").to_string_lossy()).await?;
         let shutdown = http::shutdown_signal()?;
         announce(&site)?;
-        let services = Services { store, clock: Clock::default(), on_lead: Some(Box::new(print_lead)) };
-        http::serve(listener, Arc::new(App { site: Arc::new(Arc::new(site).into()), services }), shutdown).await?;
+        let app = Arc::new(App::new(
+            site,
+            Services { on_lead: Some(Box::new(print_lead)), ..Services::new(store, Courier::printing()) },
+        ));
+        tokio::spawn(app.dispatcher().run(std::future::pending()));
+        http::serve(listener, Door::Public, app, shutdown).await?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
 fn announce(site: &Site) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    writeln!(out, "Previewing at {}/ until Ctrl-C. Leads are printed here, and not kept.", site.settings.base_url)?;
+    writeln!(
+        out,
+        "Previewing at {}/ until Ctrl-C. Leads are printed here. They are not kept or sent.",
+        site.settings.base_url
+    )?;
     for business in site.businesses.iter().take(MOST_LISTED) {
         writeln!(
             out,
@@ -73,7 +79,7 @@ fn print_lead(lead: &Lead) {
     let mut text =
         format!("\nLead {} for {}: {} by {}\n", lead.lead_id, lead.business, lead.action, lead.source.name());
     for (name, value) in lead.fields.iter().chain(&lead.extra) {
-        text += &printable(&format!("  {name}: {}", value.as_str().map_or_else(|| value.to_string(), String::from)));
+        text += &printable(&format!("  {name}: {}", shown(value)));
         text.push('\n');
     }
     let _ = io::stdout().write_all(text.as_bytes());

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use shopsign_runtime::hours::Hours;
-use shopsign_runtime::manifest::Action;
+use shopsign_runtime::manifest::{Action, Destination};
 
 use super::format::BusinessFile;
 use super::logo::Logo;
@@ -11,7 +11,7 @@ use super::profile::Profile;
 use super::read::{Read, missing};
 use super::values::{Host, Slug};
 use super::yaml::{Node, Yaml};
-use super::{actions, schedule};
+use super::{actions, notify, schedule};
 use crate::diagnostics::{Located, Location, Problem, Report};
 
 /// All that the content says about one business.
@@ -40,6 +40,8 @@ pub struct Business {
     pub lead_prefix: String,
     /// What customers can ask for, with the main action first.
     pub actions: Vec<Action>,
+    /// Its own destinations.
+    pub notify: Vec<Destination>,
 }
 
 impl Business {
@@ -70,6 +72,7 @@ impl Business {
             draft: file.draft.unwrap_or(false),
             logo: file.logo.take().and_then(|name| report.ok(&name.at, Logo::read(&name, root))),
             lead_prefix: file.lead_prefix.as_deref().unwrap_or("lead").into(),
+            notify: notify::distinct(std::mem::take(&mut file.notify)),
             actions: actions::check(&mut file, &name, report),
             profile: Profile::check(file, name, &hours, report),
             hours,

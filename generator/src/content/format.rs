@@ -2,9 +2,10 @@
 
 use jiff::civil::Date;
 use serde::Serialize;
-use shopsign_runtime::manifest::FieldType;
+use shopsign_runtime::manifest::{Destination, FieldType};
 
 use super::actions::{BuiltIn, ChoiceEntry};
+use super::notify::{SecretUrl, Variable, WebhookUrl};
 use super::read::section;
 use super::schedule::TypedHours;
 use super::values::*;
@@ -23,6 +24,8 @@ section! {
         theme: Option<Name>,
         /// False keeps the list of businesses out of every site-wide file.
         directory: Option<bool>,
+        /// The operator's destinations. They get alerts, and the leads of any business that has none.
+        notify: Vec<Destination>,
     }
 }
 
@@ -105,6 +108,8 @@ section! {
         custom_actions: Vec<Located<CustomAction>>,
         /// How customers book.
         booking: Option<BookingEntry>,
+        /// Where leads are sent. Nothing here is published.
+        notify: Vec<Destination>,
     }
 }
 
@@ -282,5 +287,19 @@ section! {
     BookingEntry {
         /// An outside booking page.
         url: Option<WebUrl>,
+    }
+}
+
+section! {
+    /// One place to which leads are sent.
+    NotifyEntry {
+        /// An email address.
+        email: Option<Email>,
+        /// An address that gets each lead as JSON, or ${NAME}.
+        webhook: Option<WebhookUrl>,
+        /// ${NAME} of the secret with which that webhook is signed.
+        secret: Option<Variable>,
+        /// ${NAME} of a Slack incoming webhook.
+        slack: Option<SecretUrl>,
     }
 }

@@ -8,6 +8,7 @@ mod files;
 pub mod format;
 pub mod hours;
 mod logo;
+mod notify;
 pub mod profile;
 pub mod read;
 mod schedule;
@@ -21,6 +22,7 @@ use rayon::prelude::*;
 pub use business::Business;
 use format::SiteFile;
 pub use logo::Logo;
+pub use notify::distinct;
 use read::Read;
 
 use crate::diagnostics::{Location, Problem, Report, Severity};
@@ -55,6 +57,7 @@ impl Project {
         }
         businesses.sort_by(|a, b| a.slug.cmp(&b.slug));
         clashes::check(site.as_ref(), &businesses, &mut report);
+        site.iter().for_each(|site| notify::warn_of_missing(site, &businesses, &mut report));
         report.tidy();
         let project = site.filter(|_| report.count(Severity::Error) == 0).map(|site| Self {
             root: root.into(),

@@ -1,9 +1,9 @@
 //! A business's facts as finished phrases in one language, so that templates need no logic.
 
 use serde::Serialize;
+use shopsign_runtime::manifest::Words;
 
 use super::hours_text::{self, Row};
-use super::words::Words;
 use crate::content::Business;
 use crate::content::format::{Address, ServiceArea};
 use crate::content::values::{Amount, Currency, Duration, Markdown, Price};

@@ -3,8 +3,7 @@
 use jiff::civil::Date;
 use serde::Serialize;
 use shopsign_runtime::hours::*;
-
-use super::words::Words;
+use shopsign_runtime::manifest::Words;
 
 /// Some days and their hours.
 #[derive(Serialize)]

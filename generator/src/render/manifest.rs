@@ -1,13 +1,37 @@
-//! What the runtime is told about a business.
+//! What the runtime is told about a business, and about the site.
 
-use shopsign_runtime::manifest::{self, Contact, Urls};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::Result;
+use shopsign_runtime::manifest::Words;
+use shopsign_runtime::manifest::{self, Contact, Settings, Urls};
 
 use super::addresses::Addresses;
-use super::search;
-use super::words::Words;
+use super::{Site, mail, search};
 use crate::content::Business;
+use crate::content::values::Language;
 
-pub(super) fn of(business: &Business, addresses: &Addresses, words: &Words) -> manifest::Business {
+/// The site's part of the index.
+pub fn settings(site: &Site<'_>, businesses: &[&Business]) -> Result<Settings> {
+    let english = Language::default();
+    let codes: BTreeMap<&str, &Language> = businesses
+        .iter()
+        .map(|business| &business.profile.language)
+        .chain([&english])
+        .map(|code| (&**code, code))
+        .collect();
+    let language = |code: &Language| Ok((code.to_string(), Arc::new(mail::language(&site.theme, code)?)));
+    Ok(Settings {
+        name: site.name.into(),
+        base_url: site.addresses.base.clone(),
+        runtime_url: site.addresses.runtime.clone(),
+        notify: site.notify.clone(),
+        languages: codes.into_values().map(language).collect::<Result<_>>()?,
+    })
+}
+
+pub(super) fn of(site: &Site<'_>, business: &Business, addresses: &Addresses, words: &Words) -> manifest::Business {
     let profile = &business.profile;
     manifest::Business {
         id: business.id.value.clone(),
@@ -15,6 +39,8 @@ pub(super) fn of(business: &Business, addresses: &Addresses, words: &Words) -> m
         former_slugs: business.former_slugs.iter().map(|slug| slug.to_string()).collect(),
         hosts: business.hosts().map(|host| host.to_string()).collect(),
         name: profile.name.clone(),
+        language: profile.language.to_string(),
+        timezone: profile.timezone.as_deref().map(String::from),
         urls: Urls { page: addresses.page.clone(), mcp: addresses.mcp.clone() },
         contact: Contact {
             phone: profile.phone.as_ref().map(|phone| phone.shown.clone()),
@@ -23,6 +49,7 @@ pub(super) fn of(business: &Business, addresses: &Addresses, words: &Words) -> m
         response_time: profile.response_time.as_deref().map(String::from),
         lead_prefix: business.lead_prefix.clone(),
         actions: business.actions.clone(),
+        notify: if business.notify.is_empty() { &site.notify } else { &business.notify }.clone(),
         search: search::index(business, words),
     }
 }

@@ -10,6 +10,7 @@ mod hours_text;
 mod json_ld;
 mod json_ld_hours;
 mod llms;
+mod mail;
 mod manifest;
 mod mcp_json;
 mod openapi;
@@ -18,11 +19,11 @@ mod profile;
 mod search;
 mod subject;
 pub mod theme;
-mod words;
 
 use anyhow::Result;
 use serde_json::Value;
 
+pub use manifest::settings;
 pub use subject::{Listing, Site, Subject};
 
 /// A file, by its path in a document root.

@@ -17,8 +17,15 @@ const FAILURES: &[(&str, &str, &str)] = &[
     ("400", "validation_error", "Nothing was sent. Ask the person about all of `issues` at once, then try again."),
     ("404", "not_found", "The business or the action no longer exists."),
     ("408", "timeout", "The body did not arrive in time."),
+    ("409", "conflict", "The Idempotency-Key was used before with other fields."),
     ("413", "too_large", "The body is over 64 KiB."),
+    ("429", "rate_limited", "Too many requests. Wait for `retry_after` seconds."),
     ("500", "internal_error", "The request could not be stored. The message gives another way to reach the business."),
+    (
+        "502",
+        "webhook_error",
+        "The request could not be passed on. The message gives another way to reach the business.",
+    ),
 ];
 
 pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
@@ -84,6 +91,7 @@ fn error_schema() -> Value {
             "ok": { "type": "boolean", "enum": [false] },
             "error": { "type": "string", "enum": Value::from_iter(FAILURES.iter().map(|(_, error, _)| *error)) },
             "message": text,
+            "retry_after": { "type": "integer" },
             "issues": { "type": "array", "items": { "type": "object", "properties": { "path": text, "message": text } } },
         },
         "required": ["ok", "error", "message"],

@@ -1,10 +1,10 @@
 //! The facts that `search_business_info` looks through.
 
+use shopsign_runtime::manifest::Words;
 use shopsign_runtime::search::{Fact, SearchIndex};
 
 use super::facts::Facts;
 use super::hours_text::Row;
-use super::words::Words;
 use crate::content::Business;
 use crate::content::values::Markdown;
 

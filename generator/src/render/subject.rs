@@ -5,12 +5,12 @@ use std::cell::OnceCell;
 use serde::Serialize;
 use serde_json::Value;
 use shopsign_runtime::manifest;
+use shopsign_runtime::manifest::Words;
 use tera::Context;
 
 use super::addresses::{Addresses, SiteAddresses};
 use super::facts::Facts;
 use super::theme::Theme;
-use super::words::Words;
 use crate::content::Business;
 
 /// The site that is being built.
@@ -19,6 +19,8 @@ pub struct Site<'a> {
     pub name: &'a str,
     /// Where it is served.
     pub addresses: SiteAddresses,
+    /// The operator's destinations.
+    pub notify: Vec<manifest::Destination>,
     /// Its templates and wording.
     pub theme: Theme,
 }
@@ -63,7 +65,7 @@ impl<'a> Subject<'a> {
     pub fn new(site: &'a Site<'a>, business: &'a Business) -> Self {
         let addresses = Addresses::of(&site.addresses, business);
         let words = site.theme.words(&business.profile.language);
-        let manifest = super::manifest::of(business, &addresses, words);
+        let manifest = super::manifest::of(site, business, &addresses, words);
         let mut context = Context::new();
         context.insert("business", &business.profile);
         context.insert("addresses", &addresses);

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
+use shopsign_runtime::manifest::{Template, Words};
 use tera::{Context, Kwargs, State, Tera};
 use walkdir::WalkDir;
 
-use super::words::Words;
 use crate::content::values::{Language, to_html};
 use crate::content::yaml;
 
@@ -43,23 +43,26 @@ impl Theme {
                     .map_err(|problem| anyhow!("the theme's {path}: {}; {}", problem.message, problem.help))
             };
             if let Some(language) = path.strip_prefix("lang/").and_then(|name| name.strip_suffix(".yaml")) {
-                wording
-                    .entry(language.to_lowercase())
-                    .or_default()
-                    .add(&text()?)
-                    .with_context(|| format!("the theme's {path}"))?;
+                let Words(words) = serde_saphyr::from_str(&text()?).with_context(|| format!("the theme's {path}"))?;
+                wording.entry(language.to_lowercase()).or_default().0.extend(words);
             } else if [".html", ".css", ".md", ".txt", ".xml"].iter().any(|extension| path.ends_with(extension)) {
                 // A Windows checkout must give the same bytes.
                 templates.insert(path.clone(), text()?.replace("\r\n", "\n"));
             }
         }
         let english = wording.remove("en").unwrap_or_default();
-        let languages = wording.into_iter().map(|(language, words)| (language, words.or(&english))).collect();
+        let complete = |Words(own)| Words(english.0.clone().into_iter().chain::<BTreeMap<_, _>>(own).collect());
+        let languages = wording.into_iter().map(|(language, words)| (language, complete(words))).collect();
         Ok(Self { tera: engine(templates)?, english, languages })
     }
 
     pub(super) fn render(&self, template: &str, context: &Context) -> Result<String> {
         self.tera.render(template, context).map_err(|error| anyhow!("the theme's {template} failed: {error}"))
+    }
+
+    /// For the runtime to complete: `slot(name=…)` marks the places.
+    pub(super) fn render_ahead(&self, template: &str, context: &Context) -> Result<Template> {
+        self.render(template, context).map(Template)
     }
 
     pub(super) fn english(&self) -> &Words {
@@ -80,6 +83,9 @@ fn engine(templates: BTreeMap<String, String>) -> Result<Tera> {
     tera.register_filter("markdown", |text: &str, _: Kwargs, _: &State| to_html(text));
     // Square brackets would end a Markdown link's text, and a backslash would show in llms.txt.
     tera.register_filter("link_text", |text: &str, _: Kwargs, _: &State| text.replace('[', "(").replace(']', ")"));
+    tera.register_function("slot", |arguments: Kwargs, _: &State| {
+        arguments.must_get::<&str>("name").map(Template::slot)
+    });
     tera.add_raw_templates(templates).map_err(|error| anyhow!("the theme has a faulty template: {error}"))?;
     Ok(tera)
 }

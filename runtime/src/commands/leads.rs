@@ -1,12 +1,16 @@
 //! `shopsign-runtime leads`.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
-use anyhow::Result;
-use clap::{Args, Subcommand, ValueEnum};
+use anyhow::{Context, Result, bail};
+use clap::{ArgGroup, Args, Subcommand};
+use jiff::Timestamp;
 
 use super::StoreFlag;
-use crate::store::LeadFilter;
+use super::lead_list::{self, Format, terminal_json};
+use super::moment::{age, moment};
+use crate::leads::{Person, shown};
+use crate::store::{DeliveryState, LeadFilter, LeadRecord, Source, Store};
 use crate::terminal::printable;
 
 #[derive(Args)]
@@ -20,38 +24,158 @@ pub(super) struct Leads {
 #[derive(Subcommand)]
 enum Command {
     /// List leads, oldest first
-    List {
+    List(List),
+    /// Show one lead with its deliveries
+    Show {
+        lead_id: String,
+        #[arg(long, value_parser = ["text", "json"], default_value = "text")]
+        format: String,
+    },
+    /// Have the runtime send undelivered leads again: those named, or else all that failed
+    Retry {
+        lead_ids: Vec<String>,
         /// Only this business's leads
         #[arg(long, value_name = "ID")]
         business: Option<String>,
-        #[arg(long, value_enum, default_value = "table")]
-        format: Format,
+    },
+    /// Delete leads for good, by id or by the person who sent them
+    Delete(Delete),
+    /// Delete old leads for good. Undelivered ones are kept
+    Prune {
+        /// Such as 90d or 2years
+        #[arg(long, value_name = "AGE", value_parser = age)]
+        older_than: Timestamp,
+        /// Delete those too that never reached the business
+        #[arg(long)]
+        include_undelivered: bool,
     },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Table,
-    Json,
+#[derive(Args)]
+struct List {
+    /// Only this business's leads
+    #[arg(long, value_name = "ID")]
+    business: Option<String>,
+    /// Only this action's
+    #[arg(long)]
+    action: Option<String>,
+    /// Only those that came this way
+    #[arg(long, value_enum)]
+    source: Option<Source>,
+    /// Only those from this date, time or age on
+    #[arg(long, value_name = "WHEN", value_parser = moment)]
+    since: Option<Timestamp>,
+    /// Only those before this date, time or age
+    #[arg(long, value_name = "WHEN", value_parser = moment)]
+    until: Option<Timestamp>,
+    /// Only those with a delivery in this state
+    #[arg(long, value_enum, value_name = "STATE")]
+    delivery: Option<DeliveryState>,
+    #[arg(long, value_enum, default_value = "table")]
+    format: Format,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("which").required(true).multiple(true).args(["lead_ids", "email", "phone"]))]
+struct Delete {
+    lead_ids: Vec<String>,
+    /// Every lead that holds this address
+    #[arg(long)]
+    email: Option<String>,
+    /// Every lead that holds this number, however it was typed
+    #[arg(long)]
+    phone: Option<String>,
+    /// Only this business's leads
+    #[arg(long, value_name = "ID")]
+    business: Option<String>,
+    /// List them, and delete nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 impl Leads {
     pub(super) async fn run(self) -> Result<()> {
-        let Command::List { business, format } = self.command;
-        let leads = self.store.open().await?.leads(&LeadFilter { business }).await?;
-        let mut out = io::stdout().lock();
-        match format {
-            Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&leads)?)?,
-            Format::Table => {
-                for lead in leads {
-                    let fields = printable(&serde_json::to_string(&lead.fields)?);
-                    writeln!(
-                        out,
-                        "{:.0}  {}  {}  {}  {fields}",
-                        lead.received_at, lead.lead_id, lead.business, lead.action
-                    )?;
-                }
+        let (store, mut out) = (self.store.open().await?, BufWriter::new(io::stdout()));
+        match self.command {
+            Command::List(List { business, action, source, since, until, delivery, format }) => {
+                let filter = LeadFilter { business, action, source, since, until, delivery, ..LeadFilter::default() };
+                lead_list::print(&store, &filter, format, &mut out).await?;
             }
+            Command::Show { lead_id, format } => {
+                let record = find(&store, &lead_id, None).await?;
+                writeln!(out, "{}", if format == "json" { terminal_json(&record)? } else { describe(&record) })?;
+            }
+            Command::Retry { lead_ids, business } => {
+                let count = retry(&store, &lead_ids, business.as_deref()).await?;
+                writeln!(out, "Deliveries queued for a running runtime to send: {count}")?;
+            }
+            Command::Delete(delete) => delete.run(&store, &mut out).await?,
+            Command::Prune { older_than, include_undelivered } => {
+                writeln!(out, "Leads deleted: {}", store.prune(older_than, include_undelivered).await?)?;
+            }
+        }
+        Ok(out.flush()?)
+    }
+}
+
+async fn find(store: &Store, lead_id: &str, business: Option<String>) -> Result<LeadRecord> {
+    let filter = LeadFilter { lead_id: Some(lead_id.into()), business, ..LeadFilter::default() };
+    store.newest_leads(&filter, i64::MAX, 1).await?.pop().with_context(|| format!("there is no lead {lead_id}"))
+}
+
+fn describe(LeadRecord { lead, deliveries, .. }: &LeadRecord) -> String {
+    let mut lines = vec![
+        lead.lead_id.clone(),
+        format!("{} for {}, by {} at {:.0}", lead.action, lead.business, lead.source.name(), lead.received_at),
+    ];
+    lines.extend(lead.fields.iter().map(|(name, value)| format!("  {name}: {}", shown(value))));
+    lines.extend(lead.extra.iter().map(|(name, value)| format!("  extra {name}: {}", shown(value))));
+    lines.extend(deliveries.iter().map(|delivery| {
+        let error = delivery.last_error.as_ref().map(|error| format!(", last error: {error}")).unwrap_or_default();
+        format!("{}: {}, attempts: {}{error}", delivery.destination, delivery.state.name(), delivery.attempts)
+    }));
+    lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+}
+
+async fn retry(store: &Store, lead_ids: &[String], business: Option<&str>) -> Result<usize> {
+    if lead_ids.is_empty() {
+        return store.retry(None, business, Timestamp::now()).await;
+    }
+    let mut count = 0;
+    for lead_id in lead_ids {
+        find(store, lead_id, business.map(String::from)).await?;
+        count += store.retry(Some(lead_id), business, Timestamp::now()).await?;
+    }
+    Ok(count)
+}
+
+impl Delete {
+    async fn run(mut self, store: &Store, out: &mut impl Write) -> Result<()> {
+        let mut people = Vec::new();
+        for contact in self.email.iter().chain(&self.phone) {
+            let Some(person) = Person::identified_by(contact) else {
+                bail!("`{contact}` is not a whole email address or phone number")
+            };
+            people.push(person);
+        }
+        for lead_id in &self.lead_ids {
+            find(store, lead_id, self.business.clone()).await?;
+        }
+        if !people.is_empty() {
+            let note_matches = |LeadRecord { lead, .. }| {
+                let mut texts = lead.fields.values().chain(lead.extra.values()).map(shown);
+                if texts.any(|text| people.iter().any(|person| person.is_named_in(&text))) {
+                    self.lead_ids.push(lead.lead_id);
+                }
+                Ok(())
+            };
+            store
+                .each_lead(&LeadFilter { business: self.business.clone(), ..LeadFilter::default() }, note_matches)
+                .await?;
+        }
+        self.lead_ids.iter().try_for_each(|lead_id| writeln!(out, "{lead_id}"))?;
+        if !self.dry_run {
+            writeln!(out, "Leads deleted: {}", store.delete_leads(&self.lead_ids).await?)?;
         }
         Ok(())
     }

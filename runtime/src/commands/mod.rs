@@ -1,17 +1,27 @@
 //! The command line. Each command is a thin layer over the library.
 
+mod business;
+mod lead_list;
 mod leads;
+mod moment;
+mod notify;
 mod serve;
 
-use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
 
+use anyhow::Result;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::environment::Environment;
 use crate::store::Store;
 
 /// Serves a site that `shopsign build` wrote, and looks after its leads.
 #[derive(Parser)]
 #[command(name = "shopsign-runtime", version)]
 pub struct Cli {
+    /// A file of NAME=value lines, with secrets and SHOPSIGN_* settings. `serve` reads it again on reload
+    #[arg(long, env = "SHOPSIGN_ENV_FILE", value_name = "FILE", global = true)]
+    env_file: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,
 }
@@ -20,23 +30,44 @@ pub struct Cli {
 enum Command {
     /// Serve the site's files, MCP endpoints and lead API
     Serve(serve::Serve),
-    /// Read the stored leads
+    /// Read, resend and delete leads
     Leads(leads::Leads),
+    /// Try a business's destinations
+    #[command(subcommand)]
+    Notify(notify::Notify),
+    /// Export or delete all that is stored about one business
+    Business(business::Business),
 }
 
 impl Cli {
-    /// Runs the chosen command.
-    pub async fn run(self) -> Result<()> {
-        match self.command {
-            Command::Serve(command) => command.run().await,
+    /// Reads the command line and runs the chosen command.
+    pub async fn run() -> Result<()> {
+        let mut cli = Self::parse();
+        if let Some(file) = &cli.env_file {
+            cli =
+                Self::from_arg_matches(&with_defaults(Self::command(), &Environment::load(Some(file))?).get_matches())?;
+        }
+        match cli.command {
+            Command::Serve(command) => command.run(cli.env_file).await,
             Command::Leads(command) => command.run().await,
+            Command::Notify(command) => command.run(cli.env_file).await,
+            Command::Business(command) => command.run().await,
         }
     }
 }
 
+/// Lets the file set flags too. Otherwise a `SHOPSIGN_STORE` in it would be ignored, and leads kept elsewhere.
+fn with_defaults(command: clap::Command, environment: &Environment) -> clap::Command {
+    let from_file = |flag: clap::Arg| match flag.get_env().and_then(|name| environment.get(name.to_str()?)) {
+        Some(value) => flag.default_values([value.to_owned()]),
+        None => flag,
+    };
+    command.mut_args(from_file).mut_subcommands(|command| with_defaults(command, environment))
+}
+
 #[derive(Args)]
 struct StoreFlag {
-    /// The SQLite file that holds the leads
+    /// The path of a SQLite file, a postgres:// URL, or `none`
     #[arg(long, env = "SHOPSIGN_STORE", hide_env_values = true, default_value = "data/shopsign.db", global = true)]
     store: String,
 }
@@ -45,4 +76,11 @@ impl StoreFlag {
     async fn open(&self) -> Result<Store> {
         Store::open(&self.store).await
     }
+}
+
+#[derive(Args)]
+struct SiteFlag {
+    /// The folder that `shopsign build` wrote
+    #[arg(long, env = "SHOPSIGN_SITE", default_value = "site", value_name = "DIR", global = true)]
+    site: PathBuf,
 }

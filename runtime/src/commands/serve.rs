@@ -1,48 +1,96 @@
 //! `shopsign-runtime serve`.
 
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use arc_swap::ArcSwap;
-use clap::Args;
-use tokio::net::TcpListener;
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use ipnet::IpNet;
+use tracing::level_filters::LevelFilter;
 
-use super::StoreFlag;
-use crate::clock::Clock;
-use crate::http::{self, App};
+use super::{SiteFlag, StoreFlag};
+use crate::delivery::Courier;
+use crate::http::{self, App, Door};
+use crate::rate_limit::RateLimiter;
+use crate::reload::{Sources, take_stock};
 use crate::services::Services;
-use crate::site::Site;
 use crate::store::Store;
 
 #[derive(Args)]
 pub(super) struct Serve {
-    /// The folder that `shopsign build` wrote
-    #[arg(long, env = "SHOPSIGN_SITE", default_value = "site", value_name = "DIR")]
-    site: PathBuf,
+    #[command(flatten)]
+    site: SiteFlag,
     /// Where to listen [default: 127.0.0.1:8080, or 0.0.0.0:$PORT if PORT is set]
     #[arg(long, env = "SHOPSIGN_LISTEN", value_name = "ADDR")]
     listen: Option<String>,
     #[command(flatten)]
     store: StoreFlag,
+    /// Where to serve /metrics, and /ask for a TLS proxy. Keep it private
+    #[arg(long, env = "SHOPSIGN_ADMIN_LISTEN", value_name = "ADDR")]
+    admin_listen: Option<String>,
+    /// A proxy whose X-Forwarded-For counts. Repeat it for more
+    #[arg(long, env = "SHOPSIGN_TRUSTED_PROXY", value_name = "CIDR", value_delimiter = ',', default_value = "127.0.0.0/8,::1", value_parser = network)]
+    trusted_proxy: Vec<IpNet>,
+    /// Whether callers are rate limited
+    #[arg(long, env = "SHOPSIGN_RATE_LIMIT", value_enum, default_value = "on")]
+    rate_limit: Switch,
+    /// The least that is logged: error, warn or info
+    #[arg(long, env = "SHOPSIGN_LOG", value_name = "LEVEL", default_value = "info")]
+    log: LevelFilter,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+fn network(text: &str) -> Result<IpNet, ipnet::AddrParseError> {
+    text.trim().parse().or_else(|error| text.trim().parse::<IpAddr>().map(IpNet::from).map_err(|_| error))
 }
 
 impl Serve {
-    pub(super) async fn run(self) -> Result<()> {
-        tracing_subscriber::fmt().json().flatten_event(true).with_target(false).with_writer(std::io::stderr).init();
-        let site = Site::load(&self.site)?;
-        let services =
-            Services { store: Store::create(&self.store.store).await?, clock: Clock::default(), on_lead: None };
-        let from_port = || std::env::var("PORT").ok().map(|port| format!("0.0.0.0:{port}"));
-        let address = self.listen.or_else(from_port).unwrap_or_else(|| "127.0.0.1:8080".into());
-        let listener = TcpListener::bind(&address).await.with_context(|| format!("cannot listen on {address}"))?;
-        let shutdown = http::shutdown_signal()?;
+    pub(super) async fn run(self, env_file: Option<PathBuf>) -> Result<()> {
+        // Below `info`, libraries would log addresses that are secrets.
+        let level = self.log.min(LevelFilter::INFO);
+        tracing_subscriber::fmt()
+            .json()
+            .flatten_event(true)
+            .with_target(false)
+            .with_max_level(level)
+            .with_writer(std::io::stderr)
+            .init();
+        let sources = Sources { site: self.site.site, env_file };
+        let marks = sources.marks();
+        let (site, environment) = sources.load(None, self.store.store != "none")?;
+        let from_port = environment.get("PORT").map(|port| format!("0.0.0.0:{port}"));
+        let mut services = Services::new(Store::create(&self.store.store).await?, Courier::new(environment));
+        if self.rate_limit == Switch::On {
+            services.limiter = RateLimiter::on();
+        }
+        let mut app = App::new(site, services);
+        app.trusted_proxies = self.trusted_proxy;
+        let app = Arc::new(app);
+        take_stock(&app, None).await;
+
+        let listener = http::listen(self.listen.or(from_port).as_deref().unwrap_or("127.0.0.1:8080")).await?;
+        if let Some(address) = &self.admin_listen {
+            let admin = http::listen(address).await?;
+            tracing::info!(url = format!("http://{}", admin.local_addr()?), "serving metrics");
+            tokio::spawn(http::serve(admin, Door::Admin, Arc::clone(&app), std::future::pending()));
+        }
+        tokio::spawn(sources.watch(Arc::clone(&app), marks)?);
+        let (delivering, shutdown) =
+            (tokio::spawn(app.dispatcher().run(http::shutdown_signal()?)), http::shutdown_signal()?);
         tracing::info!(
             url = format!("http://{}", listener.local_addr()?),
-            businesses = site.businesses.len(),
+            businesses = app.site.load().businesses.len(),
             "listening"
         );
-        let app = App { site: Arc::new(ArcSwap::from_pointee(site)), services };
-        http::serve(listener, Arc::new(app), shutdown).await
+        tokio::spawn(http::serve(listener, Door::Public, app, shutdown)).await??;
+        delivering.await?;
+        tracing::info!("stopped");
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use hyper::Method;
 use hyper::header::{HOST, ORIGIN};
 
 use super::route::{self, Route};
-use super::{App, Connection, Request, Response, files, header, host, mcp, reply, rest};
+use super::{App, Connection, Request, Response, client_address, files, header, host, mcp, reply, rest};
 use crate::mcp::Server;
 use crate::site::Site;
 use crate::tools::Caller;
@@ -25,11 +25,12 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: Reques
     if request.method() == Method::OPTIONS {
         return reply::preflight();
     }
-    let caller = Caller { services: &app.services };
+    let client = client_address::of(connection.peer, request.headers(), &app.trusted_proxies).into();
+    let caller = Caller { services: &app.services, client };
     let reads = matches!(*request.method(), Method::GET | Method::HEAD);
     match route::resolve(site, &host, uri.path()) {
         Route::File(file) if reads => files::serve(&request, file),
-        Route::Health if reads => reply::json(200, r#"{"ok":true}"#),
+        Route::Health if reads => app.health.reply(&app.services).await,
         Route::Mcp(business) | Route::Page { business, is_endpoint: true } => {
             mcp::respond(caller, Some(Server::Business(business)), request).await
         }

@@ -20,12 +20,11 @@ pub(super) fn is_local(host: &str) -> bool {
 
 /// Whether a loopback listener may answer. A page on the web must not reach it through a name or a call of its own.
 pub(super) fn is_allowed(site: &Site, host: &str, origin: Option<&str>) -> bool {
-    let is_ours = |host: &str| site.by_host(host).is_some() || site.mounts.iter().any(|mount| mount.host == host);
     if !is_local(host) {
-        return is_ours(host);
+        return site.has_host(host);
     }
     origin.is_none_or(|origin| {
         let origin = host_name(origin.split_once("://").map_or("", |(_, authority)| authority));
-        is_local(&origin) || is_ours(&origin)
+        is_local(&origin) || site.has_host(&origin)
     })
 }

@@ -45,6 +45,6 @@ fn wants_stream(request: &Request) -> bool {
         || request.headers().keys().any(|name| name.as_str().starts_with("mcp-"))
 }
 
-fn into_response(Reply { status, body }: Reply) -> Response {
-    if body.is_empty() { reply::empty(status) } else { reply::json(status, body) }
+fn into_response(Reply { status, body, retry_after }: Reply) -> Response {
+    if body.is_empty() { reply::empty(status) } else { reply::retry_after(reply::json(status, body), retry_after) }
 }

@@ -1,8 +1,11 @@
 //! The HTTP door: accept a connection, work out what a request is for, and reply.
 
+mod admin;
 mod body;
+mod client_address;
 mod files;
 mod handler;
+mod health;
 mod host;
 mod mcp;
 mod reply;
@@ -13,11 +16,13 @@ mod server;
 use std::sync::Arc;
 
 use arc_swap::ArcSwap;
+use ipnet::IpNet;
 
+use crate::delivery::Dispatcher;
 use crate::services::Services;
 use crate::site::Site;
 
-pub use server::{serve, shutdown_signal};
+pub use server::{Door, listen, serve, shutdown_signal};
 
 type Request = hyper::Request<hyper::body::Incoming>;
 type Response = hyper::Response<http_body_util::Full<bytes::Bytes>>;
@@ -28,6 +33,33 @@ pub struct App {
     pub site: Arc<ArcSwap<Site>>,
     /// What outlives a snapshot.
     pub services: Services,
+    /// Whose `X-Forwarded-For` counts.
+    pub trusted_proxies: Vec<IpNet>,
+    health: health::Health,
+}
+
+impl App {
+    /// Trusts no proxy.
+    pub fn new(site: Site, services: Services) -> Self {
+        Self {
+            site: Arc::new(ArcSwap::from_pointee(site)),
+            services,
+            trusted_proxies: Vec::new(),
+            health: health::Health::default(),
+        }
+    }
+
+    /// What delivers this server's leads.
+    pub fn dispatcher(&self) -> Dispatcher {
+        let Services { store, courier, clock, metrics, .. } = &self.services;
+        Dispatcher {
+            site: Arc::clone(&self.site),
+            store: store.clone(),
+            courier: Arc::clone(courier),
+            clock: clock.clone(),
+            metrics: metrics.clone(),
+        }
+    }
 }
 
 /// What is known about a connection before its first request.
@@ -35,6 +67,7 @@ pub struct App {
 struct Connection {
     /// Whether only this machine can reach the listener.
     on_loopback: bool,
+    peer: std::net::IpAddr,
 }
 
 fn header(request: &Request, name: impl hyper::header::AsHeaderName) -> Option<&str> {

@@ -35,7 +35,12 @@ pub(super) fn json(status: u16, body: impl Into<Bytes>) -> Response {
 }
 
 pub(super) fn refusal(refusal: &Refusal) -> Response {
-    json(refusal.error.status(), refusal.to_json())
+    retry_after(json(refusal.error.status(), refusal.to_json()), refusal.retry_after)
+}
+
+pub(super) fn retry_after(mut response: Response, seconds: Option<u64>) -> Response {
+    response.headers_mut().extend(seconds.map(|seconds| (header::RETRY_AFTER, seconds.into())));
+    response
 }
 
 pub(super) fn not_found(message: &str) -> Response {

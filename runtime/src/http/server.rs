@@ -4,20 +4,34 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::Semaphore;
 
-use super::{App, Connection, handler};
+use super::{App, Connection, admin, handler};
 use crate::limits;
 
 const DRAIN_TIME: Duration = Duration::from_secs(25);
 
+/// Who a listener is for.
+#[derive(Clone, Copy)]
+pub enum Door {
+    /// Everybody.
+    Public,
+    /// The operator's monitoring and TLS proxy.
+    Admin,
+}
+
 /// Serves `app` until `shutdown` completes.
-pub async fn serve(listener: TcpListener, app: Arc<App>, shutdown: impl Future<Output = ()>) -> Result<()> {
+pub async fn serve(listener: TcpListener, door: Door, app: Arc<App>, shutdown: impl Future<Output = ()>) -> Result<()> {
+    let places = Arc::new(Semaphore::new(connection_limit()));
+    // A client that stops reading would otherwise keep its place for ever. Connections inherit this.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::net::sockopt::set_tcp_user_timeout(&listener, 30_000);
     let on_loopback = listener.local_addr()?.ip().is_loopback();
     let mut http = http1::Builder::new();
     // The header timeout does nothing without a timer.
@@ -25,11 +39,11 @@ pub async fn serve(listener: TcpListener, app: Arc<App>, shutdown: impl Future<O
     let connections = GracefulShutdown::new();
     let mut shutdown = std::pin::pin!(shutdown);
     loop {
-        let accepted = tokio::select! {
-            accepted = listener.accept() => accepted,
+        let (place, accepted) = tokio::select! {
+            next = async { (Arc::clone(&places).acquire_owned().await, listener.accept().await) } => next,
             () = &mut shutdown => break,
         };
-        let (stream, _) = match accepted {
+        let (stream, peer) = match accepted {
             Ok(accepted) => accepted,
             Err(error) => {
                 // Usually no file descriptors are left, and trying again at once would spin.
@@ -39,18 +53,54 @@ pub async fn serve(listener: TcpListener, app: Arc<App>, shutdown: impl Future<O
             }
         };
         let _ = stream.set_nodelay(true);
-        let (app, connection) = (Arc::clone(&app), Connection { on_loopback });
+        let (app, connection) = (Arc::clone(&app), Connection { on_loopback, peer: peer.ip().to_canonical() });
         let service = service_fn(move |request| {
             let app = Arc::clone(&app);
-            async move { Ok::<_, Infallible>(handler::handle(&app, connection, request).await) }
+            async move {
+                Ok::<_, Infallible>(match door {
+                    Door::Public => handler::handle(&app, connection, request).await,
+                    Door::Admin => Box::pin(admin::handle(&app, request)).await,
+                })
+            }
         });
-        tokio::spawn(connections.watch(http.serve_connection(TokioIo::new(stream), service)));
+        let served = connections.watch(http.serve_connection(TokioIo::new(stream), service));
+        tokio::spawn(async move { drop((served.await, place)) });
     }
     drop(listener);
     if tokio::time::timeout(DRAIN_TIME, connections.shutdown()).await.is_err() {
         tracing::warn!("stopping with requests still under way");
     }
     Ok(())
+}
+
+/// Raises the limit on file descriptors, and keeps half of them back for the store and for delivery.
+fn connection_limit() -> usize {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let (limit, wanted) = (getrlimit(Resource::Nofile), 2 * limits::CONNECTIONS as u64);
+        if limit.current.is_some_and(|current| current < wanted) {
+            let _ = setrlimit(
+                Resource::Nofile,
+                Rlimit { current: Some(limit.maximum.map_or(wanted, |most| most.min(wanted))), ..limit },
+            );
+        }
+        getrlimit(Resource::Nofile).current.map_or(limits::CONNECTIONS, |files| (files.min(wanted) / 2) as usize)
+    }
+    #[cfg(not(unix))]
+    limits::CONNECTIONS
+}
+
+/// Listens with a queue long enough for a burst of connections.
+pub async fn listen(address: &str) -> Result<TcpListener> {
+    let bound = async {
+        let address = tokio::net::lookup_host(address).await?.next().ok_or(std::io::ErrorKind::AddrNotAvailable)?;
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        socket.listen(4096)
+    };
+    bound.await.with_context(|| format!("cannot listen on {address}"))
 }
 
 /// Starts listening for Ctrl-C and SIGTERM, and gives a future that completes on the first.

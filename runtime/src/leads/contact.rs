@@ -21,6 +21,51 @@ pub fn is_phone(text: &str) -> bool {
     (6..=17).contains(&digits) && number.chars().chain(extension.chars()).all(is_dialled)
 }
 
+/// Somebody who asks for their leads to be deleted.
+pub enum Person {
+    /// By address, in lower case.
+    Email(String),
+    /// By the digits of a number.
+    Phone(String),
+}
+
+/// Fewer digits than this could be the end of anybody's number.
+const SHORTEST_NATIONAL_NUMBER: usize = 8;
+
+impl Person {
+    /// From an email address or a phone number.
+    pub fn identified_by(text: &str) -> Option<Self> {
+        let text = text.trim();
+        if is_email(text) {
+            return Some(Self::Email(text.to_lowercase()));
+        }
+        Some(significant_digits(text)).filter(|digits| is_phone(text) && digits.len() >= 5).map(Self::Phone)
+    }
+
+    /// Whether text holds the address or the number, however that is spaced and with or without its country code.
+    pub fn is_named_in(&self, text: &str) -> bool {
+        match self {
+            Self::Email(address) => {
+                let words = text.split(|c: char| c.is_whitespace() || "<>()[],;:\"".contains(c));
+                words.map(|word| word.trim_end_matches(['.', '!', '?'])).any(|word| word.to_lowercase() == *address)
+            }
+            Self::Phone(digits) => {
+                text.split(|c: char| c.is_alphabetic() || ",;#\n".contains(c)).map(significant_digits).any(|found| {
+                    let (short, long) = if found.len() < digits.len() { (&found, digits) } else { (digits, &found) };
+                    short == long
+                        || (short.len() >= SHORTEST_NATIONAL_NUMBER
+                            && long.len() - short.len() <= 3
+                            && long.ends_with(short))
+                })
+            }
+        }
+    }
+}
+
+fn significant_digits(number: &str) -> String {
+    number.replace("(0)", "").chars().filter(|c| c.is_numeric()).skip_while(|&c| c == '0').collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

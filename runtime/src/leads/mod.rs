@@ -1,12 +1,16 @@
 //! A customer's request, from its arguments to its receipt. Every surface calls the one [`submit`].
 
 mod contact;
+mod notice;
 mod receipt;
 mod refusal;
+mod repeats;
 mod submit;
 mod validate;
 
-pub use contact::{is_email, is_phone};
+pub use contact::{Person, is_email, is_phone};
+pub use notice::shown;
+pub(crate) use notice::test_notice;
 pub use receipt::receipt_schema;
 pub use refusal::{ErrorKind, Issue, Refusal};
 pub use submit::{Submission, submit};

@@ -3,30 +3,54 @@
 use serde::Serialize;
 
 use crate::manifest::Business;
+use crate::rate_limit::Wait;
 
 /// The kinds of refusal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
     /// The arguments are wrong.
     ValidationError,
     /// No such business, action or record.
     NotFound,
+    /// An `Idempotency-Key` came back with other fields.
+    Conflict,
     /// The request is over the size limit.
     TooLarge,
+    /// Too many requests.
+    RateLimited,
     /// The store failed.
     InternalError,
+    /// There is no store, and no destination took the lead.
+    WebhookError,
 }
 
 impl ErrorKind {
     /// The HTTP status that goes with it over REST.
     pub fn status(self) -> u16 {
+        self.parts().0
+    }
+
+    /// The value of `error`.
+    pub fn name(self) -> &'static str {
+        self.parts().1
+    }
+
+    fn parts(self) -> (u16, &'static str) {
         match self {
-            Self::ValidationError => 400,
-            Self::NotFound => 404,
-            Self::TooLarge => 413,
-            Self::InternalError => 500,
+            Self::ValidationError => (400, "validation_error"),
+            Self::NotFound => (404, "not_found"),
+            Self::Conflict => (409, "conflict"),
+            Self::TooLarge => (413, "too_large"),
+            Self::RateLimited => (429, "rate_limited"),
+            Self::InternalError => (500, "internal_error"),
+            Self::WebhookError => (502, "webhook_error"),
         }
+    }
+}
+
+impl Serialize for ErrorKind {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 
@@ -50,11 +74,14 @@ pub struct Refusal {
     /// Every faulty field at once, so that an agent can ask the person one time.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub issues: Vec<Issue>,
+    /// Seconds to wait before trying again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retry_after: Option<u64>,
 }
 
 impl Refusal {
     pub(crate) fn new(error: ErrorKind, message: impl Into<String>) -> Self {
-        Self { ok: false, error, message: message.into(), issues: Vec::new() }
+        Self { ok: false, error, message: message.into(), issues: Vec::new(), retry_after: None }
     }
 
     pub(crate) fn invalid(issues: Vec<Issue>) -> Self {
@@ -65,6 +92,11 @@ impl Refusal {
 
     pub(crate) fn invalid_field(path: &str, message: impl Into<String>) -> Self {
         Self::invalid(vec![Issue { path: path.into(), message: message.into() }])
+    }
+
+    pub(crate) fn rate_limited(Wait(seconds): Wait) -> Self {
+        let message = format!("Too many requests, so nothing was done. Try again in {seconds} seconds.");
+        Self { retry_after: Some(seconds), ..Self::new(ErrorKind::RateLimited, message) }
     }
 
     /// Logs the cause, which the caller is not told.

@@ -1,13 +1,21 @@
 //! Validate, store, and only then answer.
 
+use std::sync::Arc;
+
+use tokio::task::JoinSet;
 use uuid::Uuid;
 
+use super::notice::lead_notice;
 use super::receipt::receipt;
+use super::repeats::{receipt_of, repeats_of};
 use super::validate::{keep_extra, read_action};
-use super::{Object, Refusal};
-use crate::manifest::{Action, Business};
+use super::{ErrorKind, Object, Refusal};
+use crate::delivery::Audience;
+use crate::manifest::Action;
+use crate::rate_limit::ClientAddress;
 use crate::services::Services;
-use crate::store::{Lead, Source};
+use crate::site::Business;
+use crate::store::{FirstLead, Lead, NewLead, Repeats, Source};
 
 /// A call to an action, from any surface.
 pub struct Submission<'a> {
@@ -19,11 +27,19 @@ pub struct Submission<'a> {
     pub arguments: Object,
     /// The surface.
     pub source: Source,
+    /// For the rate limit. It is not stored.
+    pub client: ClientAddress,
+    /// The `Idempotency-Key` header.
+    pub idempotency_key: Option<Vec<u8>>,
 }
 
-/// Turns a call into a stored lead and its receipt.
+/// Turns a call into a lead and its receipt. A repeat gets the first receipt.
 pub async fn submit(services: &Services, submission: Submission<'_>) -> Result<Object, Refusal> {
-    let Submission { business, action, mut arguments, source } = submission;
+    take(services, submission).await.inspect_err(|refusal| services.metrics.lead_refused(refusal.error.name()))
+}
+
+async fn take(services: &Services, submission: Submission<'_>) -> Result<Object, Refusal> {
+    let Submission { business, action, mut arguments, source, client, idempotency_key } = submission;
     let fields = read_action(action, &mut arguments)?;
     arguments.shift_remove("client_id");
     let lead = Lead {
@@ -35,10 +51,113 @@ pub async fn submit(services: &Services, submission: Submission<'_>) -> Result<O
         fields,
         extra: keep_extra(arguments),
     };
-    services.store.add_lead(&lead).await.map_err(|cause| Refusal::store_failed(business, &cause))?;
-    tracing::info!(business = business.id, action = action.name, lead_id = lead.lead_id, "lead stored");
-    if let Some(listener) = &services.on_lead {
-        listener(&lead);
+    let intake = Intake { services, business, action, repeats: repeats_of(&lead, idempotency_key.as_deref()), lead };
+    let allowance = services.limiter.write(&business.id, client, intake.lead.received_at);
+    let allowed = allowance.is_ok();
+    let over_limit = allowance.err().map(|wait| Refusal::rate_limited(wait).or_contact(business));
+    let first = if services.store.exists() {
+        intake.store(over_limit).await
+    } else {
+        Box::pin(intake.pass_on(over_limit)).await
+    };
+    if first.as_ref().is_ok_and(|first| first.receipt.get("lead_id").is_some_and(|id| *id == intake.lead.lead_id)) {
+        intake.announce();
+    } else if allowed {
+        services.limiter.cancel_write(&business.id, client);
     }
-    Ok(receipt(business, action, &lead))
+    receipt_of(first?, &intake.repeats)
+}
+
+/// A valid lead on its way in. Even over the rate limit, a repeat is still told that the first was received.
+struct Intake<'a> {
+    services: &'a Services,
+    business: &'a Business,
+    action: &'a Action,
+    lead: Lead,
+    repeats: Repeats,
+}
+
+impl Intake<'_> {
+    async fn store(&self, over_limit: Option<Refusal>) -> Result<FirstLead, Refusal> {
+        let Self { services, business, action, lead, repeats } = self;
+        let failed = |cause| Refusal::store_failed(business, &cause);
+        if let Some(refusal) = over_limit {
+            return services.store.first_lead(&business.id, repeats).await.map_err(failed)?.ok_or(refusal);
+        }
+        let deliveries = match &*business.notify {
+            [] => Vec::new(),
+            notify => lead_notice(business, action, lead).deliveries(
+                Audience::Business,
+                notify,
+                &business.id,
+                Some(&lead.lead_id),
+                lead.received_at,
+            ),
+        };
+        let new = NewLead { lead, receipt: &receipt(business, action, lead), deliveries: &deliveries };
+        services.store.add_lead(new, repeats).await.map_err(failed)
+    }
+
+    /// With no store, the lead is safe only once a destination has it.
+    async fn pass_on(&self, over_limit: Option<Refusal>) -> Result<FirstLead, Refusal> {
+        let Self { services, business, action, lead, repeats } = self;
+        let mut by_key = match &repeats.key {
+            Some(key) => Some(services.recent.lock(key.clone()).await),
+            None => None,
+        };
+        let mut by_fields = services.recent.lock(repeats.fingerprint.to_string()).await;
+        let earlier = by_key
+            .as_deref()
+            .cloned()
+            .flatten()
+            .or_else(|| by_fields.clone().filter(|first| first.received_at > repeats.since));
+        let first = match (earlier, over_limit) {
+            (Some(first), _) => first,
+            (None, Some(refusal)) => return Err(refusal),
+            (None, None) => {
+                self.deliver_now().await?;
+                let first = FirstLead {
+                    fingerprint: repeats.fingerprint,
+                    received_at: lead.received_at,
+                    receipt: receipt(business, action, lead),
+                };
+                by_fields.insert(first).clone()
+            }
+        };
+        by_key.iter_mut().for_each(|entry| **entry = Some(first.clone()));
+        Ok(first)
+    }
+
+    async fn deliver_now(&self) -> Result<(), Refusal> {
+        let Self { services, business, action, lead, .. } = self;
+        let notice = Arc::new(lead_notice(business, action, lead));
+        let mut sending = JoinSet::new();
+        for (at, destination) in business.notify.iter().cloned().enumerate() {
+            let (courier, notice, language) =
+                (Arc::clone(&services.courier), Arc::clone(&notice), Arc::clone(&business.wording));
+            let (id, business, now) = (format!("msg_{}_{at}", lead.lead_id), business.id.clone(), lead.received_at);
+            sending.spawn(async move {
+                let sent = courier.send(&destination, &id, &notice, &language, now).await;
+                sent.inspect_err(|error| tracing::warn!(id, business, %destination, %error, "not delivered")).is_ok()
+            });
+        }
+        // All are awaited, since hosts without a disk often stop the process once it has answered.
+        if sending.join_all().await.contains(&true) {
+            return Ok(());
+        }
+        Err(Refusal::new(ErrorKind::WebhookError, "The request could not be passed on. Try again shortly.")
+            .or_contact(business))
+    }
+
+    fn announce(&self) {
+        let Self { services, business, lead, .. } = self;
+        tracing::info!(business = lead.business, action = lead.action, lead_id = lead.lead_id, "lead received");
+        services.metrics.lead_taken(lead.source.name());
+        if let Some(listener) = &services.on_lead {
+            listener(lead);
+        }
+        if !business.notify.is_empty() {
+            services.courier.bell.notify_one();
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Action;
+use super::{Action, Destination};
 use crate::search::SearchIndex;
 
 /// The manifest of one published business.
@@ -18,6 +18,10 @@ pub struct Business {
     pub hosts: Vec<String>,
     /// The name that customers know.
     pub name: String,
+    /// The language of its content.
+    pub language: String,
+    /// Its IANA time zone.
+    pub timezone: Option<String>,
     /// The business's advertised addresses.
     pub urls: Urls,
     /// Other ways in, for when a call fails.
@@ -28,11 +32,18 @@ pub struct Business {
     pub lead_prefix: String,
     /// What a customer can ask for. The main action comes first.
     pub actions: Vec<Action>,
+    /// Where its leads go: its own destinations, or else the site's.
+    pub notify: Vec<Destination>,
     /// The facts that `search_business_info` looks through.
     pub search: SearchIndex,
 }
 
 impl Business {
+    /// Its time zone, or else UTC.
+    pub fn zone(&self) -> jiff::tz::TimeZone {
+        self.timezone.as_deref().and_then(|name| jiff::tz::TimeZone::get(name).ok()).unwrap_or(jiff::tz::TimeZone::UTC)
+    }
+
     /// The action of that name.
     pub fn action(&self, name: &str) -> Option<&Action> {
         self.actions.iter().find(|action| action.name == name)

@@ -2,14 +2,21 @@
 
 mod action;
 mod business;
+mod destination;
+mod template;
+mod words;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 pub use action::{Action, Choice, Field, FieldType, input_schema};
 pub use business::{Business, Contact, Urls};
+pub use destination::{Destination, Setting, is_private_host, webhook_url};
+pub use template::{Slot, Template};
+pub use words::Words;
 
 /// Raised whenever a runtime could misread an older or newer site.
 pub const FORMAT_VERSION: u32 = 1;
@@ -55,6 +62,39 @@ pub struct Settings {
     pub base_url: String,
     /// Where the runtime is, with no trailing slash. Usually the same as `base_url`.
     pub runtime_url: String,
+    /// The operator's destinations, which get alerts.
+    pub notify: Vec<Destination>,
+    /// The wording and mail of English and of each business's language.
+    pub languages: BTreeMap<String, Arc<Language>>,
+}
+
+impl Settings {
+    /// That language, or else English.
+    pub fn language(&self, code: &str) -> Arc<Language> {
+        self.languages.get(code).or_else(|| self.languages.get("en")).cloned().unwrap_or_default()
+    }
+}
+
+/// What the runtime needs in order to write to people in one language.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Language {
+    /// The theme's fixed wording.
+    pub words: Words,
+    /// A mail as plain text.
+    pub text_mail: MailLayout,
+    /// The same mail as HTML.
+    pub html_mail: MailLayout,
+}
+
+/// A mail, with slots.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct MailLayout {
+    /// Has `title`, `rows`, `link` and `footer`.
+    pub frame: Template,
+    /// Has `label` and `value`.
+    pub row: Template,
+    /// Has `label` and `url`.
+    pub link: Template,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

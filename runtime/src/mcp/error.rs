@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::version::{Era, VERSIONS};
+use crate::rate_limit::Wait;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Error {
@@ -13,11 +14,13 @@ pub(super) struct Error {
     data: Option<Box<Value>>,
     #[serde(skip)]
     pub(super) status: u16,
+    #[serde(skip)]
+    pub(super) retry_after: Option<u64>,
 }
 
 impl Error {
     fn new(status: u16, code: i32, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), data: None, status }
+        Self { code, message: message.into(), data: None, status, retry_after: None }
     }
 
     pub(super) fn with_status(self, status: u16) -> Self {
@@ -51,6 +54,12 @@ impl Error {
 
     pub(super) fn no_such_business(era: Era) -> Self {
         Self::new(404, if era == Era::Stateless { -32600 } else { -32001 }, "There is no business at this address.")
+    }
+
+    pub(super) fn rate_limited(Wait(seconds): Wait) -> Self {
+        let error = Self::new(429, -32000, format!("Too many requests. Try again in {seconds} seconds."));
+        Self { retry_after: Some(seconds), ..error }
+            .with_data(json!({ "error": "rate_limited", "retry_after": seconds }))
     }
 
     pub(super) fn header_mismatch(header: &str) -> Self {

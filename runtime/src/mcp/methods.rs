@@ -110,5 +110,6 @@ async fn call_tool<'a>(caller: Caller<'a>, server: Server<'a>, params: Params<'_
     };
     let outcome = server.call(caller, &name, arguments).await;
     let outcome = outcome.ok_or_else(|| Error::invalid_params(format!("Unknown tool: {name}")))?;
+    caller.services.metrics.tool_called(&name);
     Ok(outcome.unwrap_or_else(|refusal| Answer::refused(&refusal)))
 }

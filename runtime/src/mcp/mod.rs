@@ -24,13 +24,18 @@ pub(crate) use version::{Era, Headers};
 pub(crate) struct Reply {
     pub(crate) status: u16,
     pub(crate) body: String,
+    pub(crate) retry_after: Option<u64>,
 }
 
 impl Reply {
-    const ACCEPTED: Self = Self { status: 202, body: String::new() };
+    const ACCEPTED: Self = Self { status: 202, body: String::new(), retry_after: None };
+
+    fn ok(body: String) -> Self {
+        Self { status: 200, body, retry_after: None }
+    }
 
     fn failed(id: Option<&RawValue>, era: Era, error: &Error) -> Self {
-        Self { status: error.status, body: envelope::failure(id, era, error) }
+        Self { status: error.status, body: envelope::failure(id, era, error), retry_after: error.retry_after }
     }
 
     /// For a request that was refused before its body was read.
@@ -64,7 +69,7 @@ pub(crate) async fn answer(caller: Caller<'_>, server: Server<'_>, headers: &Hea
         let reply = answer_one(caller, server, headers, Message::parse(message.get())).await;
         answers.extend(Some(reply.body).filter(|body| !body.is_empty()));
     }
-    if answers.is_empty() { Reply::ACCEPTED } else { Reply { status: 200, body: format!("[{}]", answers.join(",")) } }
+    if answers.is_empty() { Reply::ACCEPTED } else { Reply::ok(format!("[{}]", answers.join(","))) }
 }
 
 fn check_batch(headers: &Headers<'_>, calls: usize) -> Result<(), Error> {
@@ -93,11 +98,11 @@ async fn answer_one(
         Err(error) => return Reply::failed(id, headers.era(), &error),
     };
     let Some(request_id) = id else { return Reply::ACCEPTED };
+    if let Err(wait) = caller.count() {
+        return Reply::failed(id, era, &Error::rate_limited(wait));
+    }
     match methods::run(caller, server, era, message).await {
-        Ok(result) => Reply {
-            status: 200,
-            body: envelope::success(request_id, &result.json, &result.envelope_fields(server, era)),
-        },
+        Ok(result) => Reply::ok(envelope::success(request_id, &result.json, &result.envelope_fields(server, era))),
         Err(error) => Reply::failed(id, era, &error),
     }
 }

@@ -23,6 +23,12 @@ impl Content {
 }
 
 impl File {
+    /// Its hash, and what it shares with files of that hash.
+    pub(super) fn shared(&self) -> (&[u8], Arc<Content>) {
+        let etag = &self.content.etag;
+        (etag.get(1..etag.len() - 1).unwrap_or_default(), Arc::clone(&self.content))
+    }
+
     pub(crate) fn bytes(&self) -> &Bytes {
         &self.content.bytes
     }

@@ -15,10 +15,17 @@ use crate::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index, Stamp};
 impl Site {
     /// Loads the folder that `shopsign build` wrote, checking every file against the index.
     pub fn load(folder: &Path) -> Result<Self> {
-        Self::read(folder).with_context(|| format!("cannot load the site in {}", folder.display()))
+        Self::load_after(folder, None)
     }
 
-    fn read(folder: &Path) -> Result<Self> {
+    /// Loads a new build, sharing the memory of unchanged files with the one before.
+    pub fn load_after(folder: &Path, before: Option<&Self>) -> Result<Self> {
+        Self::read(folder, before).with_context(|| format!("cannot load the site in {}", folder.display()))
+    }
+
+    fn read(folder: &Path, before: Option<&Self>) -> Result<Self> {
+        // A link is followed once, so that a swap during the load cannot mix two sites.
+        let folder = &folder.canonicalize().unwrap_or_else(|_| folder.into());
         let index = read_index(folder)?;
         let mut site = Self {
             mounts: [Mount::of(&index.site.base_url)?, Mount::of(&index.site.runtime_url)?],
@@ -27,6 +34,7 @@ impl Site {
             files: Files::new(),
             by_slug: HashMap::new(),
             by_host: HashMap::new(),
+            by_id: HashMap::new(),
         };
         for slug in &index.businesses {
             let path = manifest::business_path(slug);
@@ -35,11 +43,15 @@ impl Site {
                 .with_context(|| format!("{path} cannot be read; rebuild the site with `shopsign build`"))?;
             site.add_business(manifest);
         }
-        let mut contents: HashMap<&str, Arc<Content>> = HashMap::new();
+        let file_sets = before
+            .into_iter()
+            .flat_map(|site| site.businesses.iter().map(|business| &business.files).chain([&site.files]));
+        let mut contents: HashMap<&[u8], Arc<Content>> =
+            file_sets.flat_map(HashMap::values).map(File::shared).collect();
         for (path, hash) in &index.files {
             if let Some(public_path) = path.strip_prefix("public/") {
                 let bytes = read_checked(folder, path, hash)?;
-                let content = contents.entry(hash).or_insert_with(|| Arc::new(Content::new(bytes, hash)));
+                let content = contents.entry(hash.as_bytes()).or_insert_with(|| Arc::new(Content::new(bytes, hash)));
                 site.add_file(public_path, File { content: Arc::clone(content), media_type: media_type(path) });
             }
         }
@@ -50,7 +62,9 @@ impl Site {
         let at = self.businesses.len();
         self.by_slug.extend(manifest.former_slugs.iter().chain([&manifest.slug]).map(|slug| (slug.clone(), at)));
         self.by_host.extend(manifest.hosts.iter().map(|host| (host.clone(), at)));
-        self.businesses.push(Business { manifest, files: Files::new(), profile_answer: OnceLock::new() });
+        self.by_id.insert(manifest.id.clone(), at);
+        let wording = self.settings.language(&manifest.language);
+        self.businesses.push(Business { manifest, wording, files: Files::new(), profile_answer: OnceLock::new() });
     }
 
     fn add_file(&mut self, path: &str, file: File) {

@@ -5,7 +5,7 @@ mod load;
 
 use std::collections::HashMap;
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::manifest;
 
@@ -24,6 +24,7 @@ pub struct Site {
     files: Files,
     by_slug: HashMap<String, usize>,
     by_host: HashMap<String, usize>,
+    by_id: HashMap<String, usize>,
 }
 
 /// Where the shared routes are.
@@ -37,6 +38,8 @@ pub(crate) struct Mount {
 pub struct Business {
     manifest: manifest::Business,
     files: Files,
+    /// The wording and mail of its language.
+    pub(crate) wording: Arc<manifest::Language>,
     /// The most frequent answer, written out on first use.
     pub(crate) profile_answer: OnceLock<String>,
 }
@@ -50,6 +53,16 @@ impl Site {
     /// The business whose own host that is.
     pub fn by_host(&self, host: &str) -> Option<&Business> {
         self.businesses.get(*self.by_host.get(host)?)
+    }
+
+    /// The business with that id.
+    pub fn by_id(&self, id: &str) -> Option<&Business> {
+        self.businesses.get(*self.by_id.get(id)?)
+    }
+
+    /// Whether a host is the site's or one of its businesses'.
+    pub(crate) fn has_host(&self, host: &str) -> bool {
+        self.by_host(host).is_some() || self.mounts.iter().any(|mount| mount.host == host)
     }
 
     /// A site-wide file, by its path under `public/`.

@@ -5,8 +5,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Store;
 use super::sql::{Row, sql};
+use super::{DeliveryRecord, DeliveryState, Store};
+
+const PAGE: i64 = 500;
 
 /// A customer's request to a business.
 #[derive(Clone, Debug, Serialize)]
@@ -28,7 +30,7 @@ pub struct Lead {
 }
 
 /// The surface that a lead came through.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
     /// An MCP tool call.
@@ -47,37 +49,93 @@ impl Source {
     }
 }
 
+/// A lead as it stands now.
+#[derive(Debug, Serialize)]
+pub struct LeadRecord {
+    /// Its place in the order of arrival.
+    #[serde(skip)]
+    pub seq: i64,
+    /// What the customer sent.
+    #[serde(flatten)]
+    pub lead: Lead,
+    /// The worst state among its deliveries, or `none`.
+    pub delivery: &'static str,
+    /// Each delivery.
+    pub deliveries: Vec<DeliveryRecord>,
+}
+
 /// Which leads to list. The default matches all.
 #[derive(Clone, Debug, Default)]
 pub struct LeadFilter {
+    /// One lead.
+    pub lead_id: Option<String>,
     /// A business's id.
     pub business: Option<String>,
+    /// An action's name.
+    pub action: Option<String>,
+    /// A surface.
+    pub source: Option<Source>,
+    /// Received at or after this.
+    pub since: Option<Timestamp>,
+    /// Received before this.
+    pub until: Option<Timestamp>,
+    /// With a delivery in this state.
+    pub delivery: Option<DeliveryState>,
 }
 
 impl Store {
-    /// Returns once the lead is on disk.
-    pub async fn add_lead(&self, lead: &Lead) -> Result<()> {
-        let insert = sql!(
-            "INSERT INTO leads (lead_id, business, action, source, received_at, fields, extra)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)",
-            &lead.lead_id,
-            &lead.business,
-            &lead.action,
-            lead.source.name(),
-            lead.received_at,
-            serde_json::to_string(&lead.fields)?,
-            serde_json::to_string(&lead.extra)?,
-        );
-        self.write(vec![insert]).await.map(drop)
+    /// Visits the matching leads, oldest first, holding only a page of them at a time.
+    pub async fn each_lead(&self, filter: &LeadFilter, mut visit: impl FnMut(LeadRecord) -> Result<()>) -> Result<()> {
+        let mut after = 0;
+        loop {
+            let page = self.lead_page(filter, ("seq > $?", after), "seq", PAGE).await?;
+            let Some(last) = page.last() else { return Ok(()) };
+            after = last.seq;
+            page.into_iter().try_for_each(&mut visit)?;
+        }
     }
 
-    /// The matching leads, oldest first.
-    pub async fn leads(&self, filter: &LeadFilter) -> Result<Vec<Lead>> {
+    /// The newest matching leads whose `seq` is below `before`.
+    pub async fn newest_leads(&self, filter: &LeadFilter, before: i64, limit: i64) -> Result<Vec<LeadRecord>> {
+        self.lead_page(filter, ("seq < $?", before), "seq DESC", limit).await
+    }
+
+    /// The id of each business that has leads.
+    pub async fn businesses(&self) -> Result<Vec<String>> {
+        self.distinct("business", "leads WHERE TRUE", "", None).await
+    }
+
+    async fn lead_page(
+        &self,
+        filter: &LeadFilter,
+        (bound, seq): (&str, i64),
+        order: &str,
+        limit: i64,
+    ) -> Result<Vec<LeadRecord>> {
         let mut query =
-            sql!("SELECT lead_id, business, action, source, received_at, fields, extra FROM leads WHERE TRUE");
+            sql!("SELECT seq, lead_id, business, action, source, received_at, fields, extra FROM leads WHERE ");
+        query.push(bound, seq);
+        query.and("lead_id = $?", filter.lead_id.as_ref());
         query.and("business = $?", filter.business.as_ref());
-        query.sql.to_mut().push_str(" ORDER BY seq");
-        self.read(query).await?.into_iter().map(lead_from).collect()
+        query.and("action = $?", filter.action.as_ref());
+        query.and("source = $?", filter.source.map(Source::name));
+        query.and("received_at >= $?", filter.since);
+        query.and("received_at < $?", filter.until);
+        // `|| ''` keeps the planner on the index by lead, and off the one by state, which may hold every row.
+        let in_state =
+            "EXISTS (SELECT 1 FROM deliveries WHERE deliveries.lead_id = leads.lead_id AND state || '' = $?)";
+        query.and(in_state, filter.delivery.map(DeliveryState::name));
+        query.push(&format!(" ORDER BY {order} LIMIT $?"), limit);
+        let rows = self.read(query).await?;
+        let leads: Vec<(i64, Lead)> =
+            rows.into_iter().map(|mut row| Ok((row.int()?, lead_from(row)?))).collect::<Result<_>>()?;
+        let mut deliveries = self.deliveries_of(leads.iter().map(|(_, lead)| lead.lead_id.clone()).collect()).await?;
+        let record = |(seq, lead): (i64, Lead)| {
+            let deliveries = deliveries.remove(&lead.lead_id).unwrap_or_default();
+            let delivery = deliveries.iter().map(|delivery| delivery.state).max().map_or("none", DeliveryState::name);
+            LeadRecord { seq, lead, delivery, deliveries }
+        };
+        Ok(leads.into_iter().map(record).collect())
     }
 }
 

@@ -1,42 +1,118 @@
-//! What outlives the process. Each module holds the SQL for one kind of record.
+//! What outlives the process. Each module holds the SQL for one kind of record, and that SQL runs unchanged on
+//! SQLite and on PostgreSQL: a write is a list of statements that decide everything by their own conditions.
 
+mod deliveries;
+mod erase;
+mod intake;
 mod leads;
+mod postgres;
+mod postgres_tls;
+mod queue;
 mod schema;
 mod sql;
 mod sqlite;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use jiff::Timestamp;
 
-pub use leads::{Lead, LeadFilter, Source};
-use sql::{Row, Statement};
+pub use deliveries::{Backlog, DeliveryRecord, DeliveryState, NewDelivery};
+pub use intake::{FirstLead, NewLead, Repeats};
+pub use leads::{Lead, LeadFilter, LeadRecord, Source};
+use postgres::Postgres;
+pub use queue::{Claimed, Overdue, Verdict};
+use sql::{Row, Statement, sql};
 use sqlite::Sqlite;
 
-/// The database.
-pub struct Store(Sqlite);
+/// The database. Clones share it.
+#[derive(Clone)]
+pub struct Store(Arc<Backend>);
+
+enum Backend {
+    Sqlite(Sqlite),
+    Postgres(Postgres),
+    None,
+}
 
 impl Store {
-    /// Opens the store for serving, creating it if need be.
+    /// Opens a SQLite path, a `postgres://` URL or `none` for serving, creating the tables if need be.
     pub async fn create(location: &str) -> Result<Self> {
-        let store =
-            Self(Sqlite::open(Path::new(location)).with_context(|| format!("cannot open the store {location}"))?);
-        store.migrate().await.with_context(|| format!("cannot open the store {location}"))?;
+        // A URL may hold a password.
+        let failed =
+            || format!("cannot open the store {}", if location.contains("://") { "at that URL" } else { location });
+        let backend = match location.split_once("://") {
+            _ if location == "none" => return Ok(Self(Arc::new(Backend::None))),
+            Some(("postgres" | "postgresql", _)) => Postgres::new(location).map(Backend::Postgres),
+            Some(_) => bail!("--store takes the path of a SQLite file, a postgres:// URL, or `none`"),
+            None => Sqlite::open(Path::new(location)).map(Backend::Sqlite),
+        };
+        let store = Self(Arc::new(backend.with_context(failed)?));
+        store.migrate().await.with_context(failed)?;
         Ok(store)
     }
 
     /// Opens a store that must exist already, so that a mistyped path does not look like "no leads".
     pub async fn open(location: &str) -> Result<Self> {
-        ensure!(Path::new(location).is_file(), "there is no store at {location}; name it with --store");
+        ensure!(
+            location.contains("://") || Path::new(location).is_file(),
+            "there is no store at {location}; name it with --store"
+        );
         Self::create(location).await
     }
 
+    /// False for `--store none`.
+    pub fn exists(&self) -> bool {
+        !matches!(*self.0, Backend::None)
+    }
+
+    /// Proves that a lead could be stored now.
+    pub async fn check(&self, now: Timestamp) -> Result<()> {
+        if self.exists() {
+            self.write(vec![sql!(
+                "INSERT INTO health VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET checked_at = $1",
+                now
+            )])
+            .await?;
+        }
+        Ok(())
+    }
+
     async fn read(&self, statement: Statement) -> Result<Vec<Row>> {
-        self.0.read(statement).await
+        match &*self.0 {
+            Backend::Sqlite(sqlite) => sqlite.read(statement).await,
+            Backend::Postgres(postgres) => postgres.read(statement).await,
+            Backend::None => bail!("this runtime has no store"),
+        }
     }
 
     /// Runs the statements as one durable transaction, and returns the rows of the last.
     async fn write(&self, statements: Vec<Statement>) -> Result<Vec<Row>> {
-        self.0.write(statements).await
+        match &*self.0 {
+            Backend::Sqlite(sqlite) => sqlite.write(statements).await,
+            Backend::Postgres(postgres) => postgres.write(statements).await,
+            Backend::None => bail!("this runtime has no store"),
+        }
+    }
+
+    /// Like [`Store::write`], but no two with one key run at once, on any runtime. In SQLite no two writes do.
+    async fn write_alone(&self, key: &str, mut statements: Vec<Statement>) -> Result<Vec<Row>> {
+        if let Backend::Postgres(_) = *self.0 {
+            statements.insert(0, sql!("SELECT 1::BIGINT FROM pg_advisory_xact_lock(hashtextextended($1, 0))", key));
+        }
+        self.write(statements).await
+    }
+
+    /// Each value of an indexed column, found by jumping through the index rather than reading every row.
+    async fn distinct(&self, column: &str, rows: &str, condition: &str, now: Option<Timestamp>) -> Result<Vec<String>> {
+        let mut query = sql!(format!(
+            "WITH RECURSIVE found (value) AS (
+                SELECT min({column}) FROM {rows}
+                UNION ALL SELECT (SELECT min({column}) FROM {rows} AND {column} > value) FROM found WHERE value IS NOT NULL
+            ) SELECT value FROM found WHERE value IS NOT NULL"
+        ));
+        query.and(condition, now);
+        self.read(query).await?.into_iter().map(|mut row| row.text()).collect()
     }
 }

@@ -31,6 +31,12 @@ impl From<String> for Cell {
     }
 }
 
+impl From<Option<String>> for Cell {
+    fn from(text: Option<String>) -> Self {
+        Self::Text(text)
+    }
+}
+
 impl From<&str> for Cell {
     fn from(text: &str) -> Self {
         text.to_owned().into()
@@ -63,6 +69,17 @@ impl Statement {
     pub(super) fn push(&mut self, sql: &str, value: impl Into<Cell>) {
         self.parameters.push(value.into());
         self.sql.to_mut().push_str(&sql.replace("$?", &format!("${}", self.parameters.len())));
+    }
+
+    /// Appends `(…, …)` with these values.
+    pub(super) fn push_list(&mut self, values: impl IntoIterator<Item = impl Into<Cell>>) {
+        let mut cells: Vec<Cell> = values.into_iter().map(Into::into).collect();
+        // Padded with nulls to few lengths, since each length is a statement that the database keeps prepared.
+        cells.resize(cells.len().next_power_of_two(), Cell::Text(None));
+        for (at, cell) in cells.into_iter().enumerate() {
+            self.push(if at == 0 { "($?" } else { ", $?" }, cell);
+        }
+        self.sql.to_mut().push(')');
     }
 
     /// Appends `AND condition` if there is a value to test.

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::tool::{Answer, Caller, Effect, Outcome};
 use crate::leads::{Object, Submission, receipt_schema, submit};
-use crate::manifest::{Action, Business, input_schema};
+use crate::manifest::{Action, input_schema};
+use crate::site::Business;
 use crate::store::Source;
 
 pub(super) fn definition(action: &Action) -> Value {
@@ -24,6 +25,7 @@ pub(super) async fn call<'a>(
     action: &Action,
     arguments: Object,
 ) -> Outcome<'a> {
-    let submission = Submission { business, action, arguments, source: Source::Mcp };
+    let submission =
+        Submission { business, action, arguments, source: Source::Mcp, client: caller.client, idempotency_key: None };
     Ok(Answer::structured(&submit(caller.services, submission).await?))
 }

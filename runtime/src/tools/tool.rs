@@ -8,12 +8,21 @@ use serde_json::{Value, json};
 
 use crate::leads::{Object, Refusal, read_fields};
 use crate::manifest::{self, Field, input_schema};
+use crate::rate_limit::{ClientAddress, Wait};
 use crate::services::Services;
 
 /// Who is calling, and what they can reach.
 #[derive(Clone, Copy)]
 pub(crate) struct Caller<'a> {
     pub(crate) services: &'a Services,
+    pub(crate) client: ClientAddress,
+}
+
+impl Caller<'_> {
+    /// Counts one call against the caller's rate limit.
+    pub(crate) fn count(self) -> Result<(), Wait> {
+        self.services.limiter.call(self.client, || self.services.clock.now())
+    }
 }
 
 /// A call whose arguments have passed validation.

@@ -128,3 +128,5 @@ custom_actions:
             label: SUV
 booking:
   url: https://garage.example/book
+notify:
+  - email: dispatch@every-key.example

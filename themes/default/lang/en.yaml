@@ -80,3 +80,14 @@ search_address: where located location directions find
 search_area: serve cover come travel zip postcode
 search_credentials: licensed insured certified qualified
 search_booking: booking reserve reservation appointment
+
+# Mail and chat messages
+direction: ltr
+reference: Reference
+received: Received
+"yes": "yes"
+"no": "no"
+mail_lead: "New request for {0}: {1}"
+mail_extra: "{0} (not asked for)"
+mail_reply: Reply to this mail to answer the customer.
+mail_test: "TEST: this is how leads for {0} will arrive"

@@ -1,5 +1,5 @@
 CREATE TABLE leads (
-    seq INTEGER PRIMARY KEY,
+    seq SERIAL_KEY,
     lead_id TEXT NOT NULL UNIQUE,
     business TEXT NOT NULL,
     action TEXT NOT NULL,

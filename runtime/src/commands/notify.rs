@@ -1,0 +1,48 @@
+//! `shopsign-runtime notify`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Subcommand;
+use jiff::Timestamp;
+
+use super::SiteFlag;
+use crate::delivery::Courier;
+use crate::environment::Environment;
+use crate::leads::test_notice;
+use crate::site::Site;
+use crate::terminal::printable;
+
+#[derive(Subcommand)]
+pub(super) enum Notify {
+    /// Send a marked test to each destination. Nothing is stored
+    Test {
+        slug: String,
+        #[command(flatten)]
+        site: SiteFlag,
+    },
+}
+
+impl Notify {
+    pub(super) async fn run(self, env_file: Option<PathBuf>) -> Result<()> {
+        let Self::Test { slug, site } = self;
+        let (site, courier) = (Site::load(&site.site)?, Courier::new(Environment::load(env_file.as_deref())?));
+        let business = site.by_slug(&slug).with_context(|| format!("the site has no business `{slug}`"))?;
+        ensure!(!business.notify.is_empty(), "`{slug}` has no destination; add `notify` to its file or to site.yaml");
+        let notice = test_notice(business, Timestamp::now());
+        let mut failures = 0;
+        for destination in &business.notify {
+            let id = format!("msg_test_{}", uuid::Uuid::now_v7().simple());
+            match courier.send(destination, &id, &notice, &business.wording, Timestamp::now()).await {
+                Ok(()) => writeln!(io::stdout(), "ok      {destination}")?,
+                Err(failure) => {
+                    failures += 1;
+                    writeln!(io::stdout(), "FAILED  {destination}: {}", printable(&failure.to_string()))?;
+                }
+            }
+        }
+        ensure!(failures == 0, "{failures} of {} destinations did not take the test", business.notify.len());
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! Mail over SMTP, as plain text and as HTML.
+
+use lettre::message::{Mailbox, MultiPart};
+use lettre::{Address, AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
+use url::Url;
+
+use super::{Failure, Notice};
+use crate::environment::Environment;
+use crate::manifest::{Language, MailLayout, Slot, is_private_host};
+
+const NOT_AN_SMTP_URL: &str = "SHOPSIGN_SMTP_URL is not smtp://USER:PASSWORD@HOST:PORT or smtps://…";
+
+/// The SMTP settings.
+#[derive(PartialEq)]
+pub(crate) struct Mailer {
+    server: Url,
+    from: Mailbox,
+}
+
+impl Mailer {
+    pub(super) fn of(environment: &Environment) -> Result<Self, String> {
+        let (server, from) = match (environment.require("SHOPSIGN_SMTP_URL"), environment.require("SHOPSIGN_MAIL_FROM"))
+        {
+            (Err(one), Err(other)) => return Err(format!("{one}, and {other}")),
+            (server, from) => (server?, from?),
+        };
+        let is_smtp = |url: &Url| matches!(url.scheme(), "smtp" | "smtps") && url.has_host();
+        let mut server = Url::parse(server).ok().filter(is_smtp).ok_or(NOT_AN_SMTP_URL)?;
+        // The library's default would send the password and the lead across the internet in the clear.
+        if !server.host_str().is_some_and(is_private_host) && !server.query_pairs().any(|(name, _)| name == "tls") {
+            server.query_pairs_mut().append_pair("tls", "required");
+        }
+        Ok(Self { server, from: from.parse().map_err(|_| "SHOPSIGN_MAIL_FROM is not an email address")? })
+    }
+
+    pub(super) async fn send(self, to: Address, id: &str, notice: &Notice, language: &Language) -> Result<(), Failure> {
+        let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(self.server.as_str())
+            .map_err(|_| Failure::Setup(NOT_AN_SMTP_URL.into()))?;
+        let recipient = to.to_string();
+        let message =
+            self.message(to, id, notice, language).map_err(|error| Failure::Refused(error.to_string(), None))?;
+        // Servers quote the recipient in a refusal.
+        let refused = |error: lettre::transport::smtp::Error| {
+            Failure::Refused(error.to_string().replace(&recipient, "the recipient"), None)
+        };
+        transport.build::<Tokio1Executor>().send(message).await.map(drop).map_err(refused)
+    }
+
+    fn message(
+        self,
+        to: Address,
+        id: &str,
+        notice: &Notice,
+        language: &Language,
+    ) -> Result<Message, lettre::error::Error> {
+        let mut message = Message::builder()
+            .message_id(Some(format!("<{id}@{}>", self.from.email.domain())))
+            .from(self.from)
+            .to(to.into())
+            .subject(notice.title.replace(char::is_control, " "));
+        if let Some(address) = reply_to(notice) {
+            message = message.reply_to(address.into());
+        }
+        let html = lay_out(notice, language, &language.html_mail, |text| Slot::Escaped(text));
+        message.multipart(MultiPart::alternative_plain_html(plain_text(notice, language), html))
+    }
+}
+
+/// A server without SMTPUTF8 would refuse the whole mail for an address that is not ASCII.
+fn reply_to(notice: &Notice) -> Option<Address> {
+    notice.reply_to.as_ref().filter(|address| address.is_ascii())?.parse().ok()
+}
+
+pub(super) fn plain_text(notice: &Notice, language: &Language) -> String {
+    lay_out(notice, language, &language.text_mail, |text| Slot::Raw(text))
+}
+
+fn lay_out(notice: &Notice, language: &Language, layout: &MailLayout, text: fn(&str) -> Slot<'_>) -> String {
+    let rows: String = notice
+        .rows
+        .iter()
+        .map(|(label, value)| layout.row.fill(&[("label", text(label)), ("value", text(value))]))
+        .collect();
+    let footer = if reply_to(notice).is_some() { language.words.get("mail_reply") } else { "" };
+    layout.frame.fill(&[("title", text(&notice.title)), ("rows", Slot::Raw(&rows)), ("footer", text(footer))])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_on_the_internet_must_offer_tls() {
+        let query = |url: &str| {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, format!("SHOPSIGN_SMTP_URL={url}\nSHOPSIGN_MAIL_FROM=a@mail.example")).unwrap();
+            Mailer::of(&Environment::load(Some(file.path())).unwrap()).unwrap().server.query().map(String::from)
+        };
+        assert_eq!(query("smtp://me:secret@mail.example:587").as_deref(), Some("tls=required"));
+        assert_eq!(query("smtp://127.0.0.1:2525"), None);
+    }
+}

@@ -1,0 +1,68 @@
+//! A JSON POST, signed by the Standard Webhooks scheme.
+
+use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
+use hmac::{Hmac, KeyInit, Mac};
+use hyper::Method;
+use hyper::header::{CONTENT_TYPE, RETRY_AFTER};
+use hyper::http::request::Builder;
+use jiff::fmt::rfc2822::DateTimeParser;
+use jiff::{SignedDuration, Timestamp};
+use sha2::Sha256;
+use url::Url;
+
+use super::{Failure, Notice};
+use crate::outbound;
+
+/// The key in `whsec_BASE64`.
+pub(super) fn signing_key(secret: &str) -> Option<Vec<u8>> {
+    let encoded = secret.strip_prefix("whsec_").unwrap_or(secret).trim_end_matches('=');
+    BASE64_STANDARD_NO_PAD.decode(encoded).ok().filter(|key| !key.is_empty())
+}
+
+pub(super) async fn send(
+    url: &Url,
+    key: Option<&[u8]>,
+    id: &str,
+    notice: &Notice,
+    now: Timestamp,
+) -> Result<(), Failure> {
+    let (body, sent_at) = (serde_json::to_string(&notice.payload).unwrap_or_default(), now.as_second());
+    let mut request =
+        outbound::request(Method::POST, url).header("webhook-id", id).header("webhook-timestamp", sent_at);
+    if let Some(key) = key {
+        let mac = Hmac::<Sha256>::new_from_slice(key).map_err(|error| Failure::Setup(error.to_string()))?;
+        let signature = mac.chain_update(format!("{id}.{sent_at}.{body}")).finalize().into_bytes();
+        request = request.header("webhook-signature", format!("v1,{}", BASE64_STANDARD.encode(signature)));
+    }
+    post_json(request, body, now).await
+}
+
+/// Only a 2xx counts. A redirect is a failure: following it could take the lead to another host.
+pub(super) async fn post_json(request: Builder, body: String, now: Timestamp) -> Result<(), Failure> {
+    let response = outbound::send(request.header(CONTENT_TYPE, "application/json"), body)
+        .await
+        .map_err(|error| Failure::Refused(error, None))?;
+    if response.status().is_success() {
+        return Ok(());
+    }
+    let wait = response.headers().get(RETRY_AFTER).and_then(|value| wait(value.to_str().ok()?, now));
+    Err(Failure::Refused(format!("HTTP {}", response.status()), wait))
+}
+
+fn wait(retry_after: &str, now: Timestamp) -> Option<SignedDuration> {
+    let until_date = || DateTimeParser::new().parse_timestamp(retry_after).ok().map(|date| date.duration_since(now));
+    retry_after.parse().ok().map(SignedDuration::from_secs).or_else(until_date)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date() {
+        let now = "2027-01-01T00:00:00Z".parse().unwrap();
+        let waits =
+            ["120", "Fri, 01 Jan 2027 00:02:00 GMT", "soon"].map(|value| wait(value, now).map(|wait| wait.as_secs()));
+        assert_eq!(waits, [Some(120), Some(120), None]);
+    }
+}

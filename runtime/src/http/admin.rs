@@ -1,0 +1,36 @@
+//! The listener for the operator's monitoring and TLS proxy.
+
+use super::{App, Request, Response, host, reply};
+
+pub(super) async fn handle(app: &App, request: Request) -> Response {
+    let mut query = url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+    // Caddy's on-demand TLS adds `?domain=` to whatever address it is given, and issues a certificate on a 200.
+    match (request.uri().path(), query.find(|(name, _)| name == "domain")) {
+        (_, Some((_, domain))) if app.site.load().has_host(&host::host_name(&domain)) => reply::empty(200),
+        (_, Some(_)) => reply::not_found("That domain is not ours."),
+        ("/metrics", _) => metrics(app).await,
+        ("/healthz", _) => app.health.reply(&app.services).await,
+        _ => reply::not_found("Use /metrics, /healthz or /ask?domain=HOST."),
+    }
+}
+
+async fn metrics(app: &App) -> Response {
+    let services = &app.services;
+    let mut gauges = vec![
+        ("businesses", "Businesses in the site", app.site.load().businesses.len() as i64),
+        ("store_up", "Whether the store can be written", app.health.is_good(services).await.into()),
+    ];
+    if let Ok(backlog) = services.store.backlog().await {
+        let age = backlog.oldest.map_or(0, |oldest| services.clock.now().duration_since(oldest).as_secs());
+        gauges.extend([
+            ("oldest_undelivered_lead_age_seconds", "The age of the oldest undelivered lead, or 0", age),
+            ("deliveries_pending", "Deliveries that are still being tried", backlog.pending),
+            ("deliveries_failed", "Deliveries that were given up", backlog.failed),
+        ]);
+    }
+    reply::with_body(
+        200,
+        "application/openmetrics-text; version=1.0.0; charset=utf-8",
+        services.metrics.to_text(&gauges).into(),
+    )
+}

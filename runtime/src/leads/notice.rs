@@ -1,0 +1,75 @@
+//! What a business is told about a lead.
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::{Object, is_email};
+use crate::delivery::Notice;
+use crate::manifest::{Action, Field};
+use crate::site::Business;
+use crate::store::{Lead, Source};
+
+pub(super) fn lead_notice(business: &Business, action: &Action, lead: &Lead) -> Notice {
+    let words = &business.wording.words;
+    let for_people =
+        |field: &Field, value: &Value| match (field.choices.iter().find(|choice| *value == choice.value), value) {
+            (Some(choice), _) => choice.label.clone(),
+            (_, Value::Bool(yes)) => words.get(if *yes { "yes" } else { "no" }).into(),
+            _ => shown(value),
+        };
+    let given = || action.fields.iter().filter_map(|field| Some((field, lead.fields.get(&field.name)?)));
+    let mut rows: Vec<(String, String)> =
+        given().map(|(field, value)| (field.label.clone(), for_people(field, value))).collect();
+    rows.extend(
+        lead.extra
+            .iter()
+            .map(|(name, value)| (words.fill("mail_extra", &[&name.replace(char::is_control, " ")]), shown(value))),
+    );
+    rows.push((
+        words.get("received").into(),
+        lead.received_at.to_zoned_datetime(business.zone()).strftime("%Y-%m-%d %H:%M %Z").to_string(),
+    ));
+    rows.push((words.get("reference").into(), lead.lead_id.clone()));
+    let contacts = given().filter(|(field, _)| field.kind.is_contact()).filter_map(|(_, value)| value.as_str());
+    let mut payload = Notice::event("lead.created", lead.received_at);
+    payload.extend(serde_json::to_value(lead).ok().and_then(|lead| lead.as_object().cloned()).unwrap_or_default());
+    payload.extend([
+        ("client_id".into(), business.slug.as_str().into()),
+        ("business_name".into(), business.name.as_str().into()),
+    ]);
+    // With the customer's name, so that mail programs do not fold all leads into one thread.
+    let who = given()
+        .find(|(field, _)| field.name.to_lowercase().ends_with("name"))
+        .map(|(_, value)| shown(value).chars().take(60).collect::<String>());
+    Notice {
+        language: business.language.clone(),
+        title: words.fill("mail_lead", &[&business.name, &action.title])
+            + &who.map(|who| format!(" ({who})")).unwrap_or_default(),
+        rows,
+        reply_to: contacts.into_iter().find(|text| is_email(text)).map(String::from),
+        payload,
+    }
+}
+
+/// A notice that nobody could take for a customer's.
+pub(crate) fn test_notice(business: &Business, now: Timestamp) -> Notice {
+    let fields = [Field { label: "Message".into(), name: "message".into(), ..Field::default() }];
+    let lead = Lead {
+        lead_id: format!("test-{}", uuid::Uuid::now_v7()),
+        business: business.id.clone(),
+        action: "test".into(),
+        source: Source::Openapi,
+        received_at: now,
+        fields: Object::from_iter([("message".into(), "This is a test. No customer sent it.".into())]),
+        extra: Object::new(),
+    };
+    let mut notice = lead_notice(business, &Action { fields: fields.into(), ..Action::default() }, &lead);
+    notice.title = business.wording.words.fill("mail_test", &[&business.name]);
+    notice.payload.extend([("type".into(), "lead.test".into()), ("test".into(), true.into())]);
+    notice
+}
+
+/// A value as text, with no quotes around a string.
+pub fn shown(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}

@@ -1,0 +1,82 @@
+//! Deleting, with nothing left behind. Everything about a lead goes with it by `ON DELETE CASCADE`.
+
+use anyhow::{Result, ensure};
+use jiff::Timestamp;
+
+use super::sql::{Statement, sql};
+use super::{Backend, Store};
+
+/// Tables with rows of a business that belong to no lead.
+const BUSINESS_TABLES: &[&str] = &["deliveries"];
+
+impl Store {
+    /// Deletes those leads, and says how many there were.
+    pub async fn delete_leads(&self, lead_ids: &[String]) -> Result<usize> {
+        let mut deleted = 0;
+        for some in lead_ids.chunks(512) {
+            let mut delete = sql!("DELETE FROM leads WHERE lead_id IN ");
+            delete.push_list(some);
+            delete.sql.to_mut().push_str(" RETURNING seq");
+            deleted += self.write(vec![delete]).await?.len();
+        }
+        self.scrub().await.map(|()| deleted)
+    }
+
+    /// Deletes the leads received before that moment, and says how many. Undelivered ones stay unless asked for.
+    pub async fn prune(&self, before: Timestamp, undelivered_too: bool) -> Result<usize> {
+        let mut old = sql!("SELECT seq FROM leads WHERE received_at < $1", before);
+        if !undelivered_too {
+            old.sql.to_mut().push_str(" AND NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.lead_id = leads.lead_id AND notice IS NOT NULL)");
+        }
+        let deleted = self.delete_in_steps(old).await?;
+        self.write(vec![sql!(
+            "DELETE FROM deliveries WHERE lead_id IS NULL AND state <> 'pending' AND created_at < $1",
+            before
+        )])
+        .await?;
+        self.scrub().await.map(|()| deleted)
+    }
+
+    /// Deletes all that is stored about a business, and says how many leads that was.
+    pub async fn purge(&self, business: &str) -> Result<usize> {
+        let deleted = self.delete_in_steps(sql!("SELECT seq FROM leads WHERE business = $1", business)).await?;
+        self.write(
+            BUSINESS_TABLES
+                .iter()
+                .map(|table| sql!(format!("DELETE FROM {table} WHERE business = $1"), business))
+                .collect(),
+        )
+        .await?;
+        self.scrub().await.map(|()| deleted)
+    }
+
+    /// In short transactions, with pauses in which a running server gets to store its leads.
+    async fn delete_in_steps(&self, selection: Statement) -> Result<usize> {
+        let (mut deleted, mut after) = (0, 0);
+        loop {
+            let mut step = Statement {
+                sql: format!("DELETE FROM leads WHERE seq IN ({}", selection.sql).into(),
+                ..selection.clone()
+            };
+            step.push(" AND seq > $? ORDER BY seq LIMIT 2000) RETURNING seq", after);
+            let gone: Vec<i64> =
+                self.write(vec![step]).await?.into_iter().map(|mut row| row.int()).collect::<Result<_>>()?;
+            let Some(&last) = gone.iter().max() else { return Ok(deleted) };
+            (deleted, after) = (deleted + gone.len(), last);
+            tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        }
+    }
+
+    /// SQLite overwrites deleted rows, but its log still holds them until it is emptied.
+    async fn scrub(&self) -> Result<()> {
+        if let Backend::Sqlite(_) = *self.0 {
+            let busy =
+                self.read(sql!("PRAGMA wal_checkpoint(TRUNCATE)")).await?.pop().map_or(Ok(0), |mut row| row.int())?;
+            ensure!(
+                busy == 0,
+                "they are deleted, but another program kept the store's log from being emptied; run this again"
+            );
+        }
+        Ok(())
+    }
+}
