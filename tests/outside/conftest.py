@@ -6,7 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from certificates import Authority
+from deployment import Deployment
+from postgres import Cluster, private_cluster
 from programs import HERE, Project, Runtime, free_port
+from webhook_receiver import Receiver, receiving
 
 
 @pytest.fixture(scope="session")
@@ -35,3 +39,39 @@ def specs() -> Path:
     folder = os.environ.get("SHOPSIGN_SPECS_DIR")
     assert folder, "set SHOPSIGN_SPECS_DIR (.ci/run says what it holds), or deselect these tests with -m 'not specs'"
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def authority(tmp_path_factory) -> Authority:
+    """Signs the certificates of the tests' servers."""
+    return Authority(tmp_path_factory.mktemp("authority"))
+
+
+@pytest.fixture(scope="session")
+def stranger(tmp_path_factory) -> Authority:
+    """An authority that signed none of them."""
+    return Authority(tmp_path_factory.mktemp("stranger"))
+
+
+@pytest.fixture(scope="session")
+def cluster(authority) -> Iterator[Cluster]:
+    """A test that stops it must start it again."""
+    with private_cluster(authority.server_pem()) as running:
+        yield running
+
+
+@pytest.fixture
+def receiver() -> Iterator[Receiver]:
+    with receiving() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def deployment(request, tmp_path) -> Iterator[Deployment]:
+    """One runtime on SQLite, or two that share a PostgreSQL database. The test starts them."""
+    if request.param == "sqlite":
+        made = Deployment(tmp_path, str(tmp_path / "shopsign.db"), size=1)
+    else:
+        made = Deployment(tmp_path, request.getfixturevalue("cluster").new_database(), size=2)
+    yield made
+    made.stop()

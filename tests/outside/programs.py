@@ -1,12 +1,13 @@
 """Drives `shopsign` and `shopsign-runtime` as a user would: by their command lines."""
 
+import itertools
 import json
 import os
 import shutil
 import socket
 import subprocess
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,11 +45,22 @@ def free_port() -> int:
         return probe.getsockname()[1]
 
 
+def wait_until(condition: Callable[[], object], what: str, seconds: float = 60) -> None:
+    """The limit is generous: it ends a test that hangs, and measures nothing."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.05)
+
+
 @contextmanager
 def background(*command: str | Path, log: Path, env: Env = None) -> Iterator[subprocess.Popen]:
     """Keeps a server running for the block. It logs to a file, since a full pipe would stall it."""
     with log.open("w") as output:
-        process = subprocess.Popen(command, env=environment(env), stdout=output, stderr=output, cwd=log.parent)
+        # The server inherits Python's ignored SIGXFSZ, so a limit on file size fails its writes as a full disk would.
+        process = subprocess.Popen(
+            command, env=environment(env), stdout=output, stderr=output, cwd=log.parent, restore_signals=False
+        )
     try:
         yield process
     finally:
@@ -68,6 +80,10 @@ class Runtime:
     log: Path
     process: subprocess.Popen
 
+    @property
+    def admin_url(self) -> str:
+        return logged_url(self.process, self.log, "serving metrics")
+
     def leads(self) -> list[dict]:
         return json.loads(run(program("shopsign-runtime"), "leads", "list", "--format", "json", "--store", self.store))
 
@@ -78,6 +94,7 @@ class Project:
     def __init__(self, root: Path, businesses: Mapping[str, str] | None = None):
         self.root = root
         self.public = root / "site/public"
+        self._starts = itertools.count(1)
         if businesses is None:
             shutil.copytree(REPOSITORY / "content", root / "content")
             return
@@ -97,17 +114,17 @@ class Project:
     def serve(self, *flags: str, port: int = 0, store: str | None = None, env: Env = None) -> Iterator[Runtime]:
         """Serves the built site on loopback for the block."""
         store = store or str(self.root / "leads.db")
-        log = self.root / "runtime.log"
+        log = self.root / f"runtime-{next(self._starts)}.log"
         options = ["--site", self.root / "site", "--listen", f"127.0.0.1:{port}", "--store", store, *flags]
         with background(program("shopsign-runtime"), "serve", *options, log=log, env=env) as process:
-            yield Runtime(listening_url(process, log), store, log, process)
+            yield Runtime(logged_url(process, log, "listening"), store, log, process)
 
 
-def listening_url(process: subprocess.Popen, log: Path) -> str:
+def logged_url(process: subprocess.Popen, log: Path, message: str) -> str:
     deadline = time.monotonic() + 30
     while process.poll() is None and time.monotonic() < deadline:
         for line in log.read_text().splitlines(keepends=True):
-            if '"message":"listening"' in line and line.endswith("\n"):
+            if f'"message":"{message}"' in line and line.endswith("\n"):
                 return json.loads(line)["url"]
         time.sleep(0.02)
     raise AssertionError(f"the runtime did not start:\n{log.read_text()}")

@@ -1,0 +1,50 @@
+"""The backup and restore steps of docs/operations.md work as written."""
+
+import shutil
+from pathlib import Path
+
+from caller import inquiry, submit
+from postgres import tool
+from programs import run
+
+
+def back_up(deployment, file: Path) -> None:
+    if deployment.on_postgres:
+        run(tool("pg_dump"), "--format=custom", f"--file={file}", deployment.store)
+    else:
+        run("sqlite3", deployment.store, f".backup '{file}'")
+
+
+def restore(deployment, file: Path) -> None:
+    if deployment.on_postgres:
+        run(tool("pg_restore"), "--clean", "--dbname", deployment.store, file)
+        return
+    for suffix in ("", "-wal", "-shm"):
+        Path(deployment.store + suffix).unlink(missing_ok=True)
+    shutil.copy(file, deployment.store)
+
+
+def test_a_live_backup_restores_leads_and_waiting_deliveries(deployment, receiver, tmp_path):
+    deployment.start(receiver)
+    sent = submit(deployment.runtime(0).url, inquiry("sent"))
+    deployment.wait_until_delivered()
+    receiver.answer = lambda: 500
+    waiting = submit(deployment.runtime(1).url, inquiry("waiting"))
+    deployment.first_error(waiting)
+    back_up(deployment, tmp_path / "backup")
+    submit(deployment.runtime(0).url, inquiry("after the backup"))
+    deployment.stop()
+    old_ids = receiver.webhook_ids()[waiting]
+
+    restore(deployment, tmp_path / "backup")
+    receiver.attempts.clear()
+    receiver.answer = lambda: 200
+    deployment.start(receiver)
+    deployment.wait_until_delivered()
+    assert deployment.leads().keys() == {sent, waiting}
+    assert receiver.webhook_ids() == {waiting: old_ids}
+
+    assert submit(deployment.runtime(0).url, inquiry("sent")) == sent
+    new = submit(deployment.runtime(1).url, inquiry("new"))
+    deployment.wait_until_delivered()
+    assert receiver.delivered().keys() == {waiting, new}

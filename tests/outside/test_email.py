@@ -1,0 +1,146 @@
+"""A real SMTP server, aiosmtpd, gets each lead, and Python's mail parser reads it."""
+
+import email
+import email.policy
+from contextlib import contextmanager
+from html import unescape
+from urllib.parse import quote
+
+import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+from caller import post_lead, submit
+from programs import free_port, wait_until
+
+BUSINESS = "Café Étoile 東京"
+NAME = "Zoë Müller-Łukasz 山田"
+USER, PASSWORD = "leads@agency.example", "p@ss:w/rd 100%"
+
+
+class Mailbox:
+    def __init__(self):
+        self.port = free_port()
+        self.envelopes = []
+        self.sessions = []
+
+    async def handle_DATA(self, _server, session, envelope) -> str:
+        self.sessions.append(session)
+        self.envelopes.append(envelope)
+        return "250 OK"
+
+    def message(self, index: int):
+        wait_until(lambda: len(self.envelopes) > index, "the mail arrives")
+        return email.message_from_bytes(self.envelopes[index].original_content, policy=email.policy.default)
+
+
+@contextmanager
+def smtp_server(**options):
+    mailbox = Mailbox()
+    controller = Controller(mailbox, hostname="127.0.0.1", port=mailbox.port, ready_timeout=60, **options)
+    controller.start()
+    try:
+        yield mailbox
+    finally:
+        controller.stop()
+
+
+def start(deployment, smtp_url: str, **env: str) -> None:
+    deployment.build(name=BUSINESS, notify=[{"email": "dispatch@ace.example"}])
+    deployment.start(SHOPSIGN_SMTP_URL=smtp_url, SHOPSIGN_MAIL_FROM="Büro <leads@agency.example>", **env)
+
+
+def customer(name: str = NAME, message: str = "The tap drips.") -> dict:
+    return {"name": name, "email": "zoe@customer.example", "message": message}
+
+
+def body(message, subtype: str) -> str:
+    return message.get_body([subtype]).get_content()
+
+
+@pytest.fixture
+def mailbox(deployment):
+    with smtp_server() as running:
+        start(deployment, f"smtp://127.0.0.1:{running.port}")
+        yield running
+
+
+def test_the_mail_is_intact_and_a_reply_goes_to_the_customer(deployment, mailbox):
+    # A lone dot ends a message in SMTP, unless the sender escapes it.
+    submit(deployment.runtime(0).url, customer(message="First line\n.\nÜber 5 €"))
+    message = mailbox.message(0)
+    deployment.wait_until_delivered()
+    assert [(mail.mail_from, mail.rcpt_tos) for mail in mailbox.envelopes] == [(USER, ["dispatch@ace.example"])]
+    assert [defect for part in message.walk() for defect in part.defects] == []
+    assert message["From"].addresses[0].display_name == "Büro"
+    assert [address.addr_spec for address in message["Reply-To"].addresses] == ["zoe@customer.example"]
+    assert NAME in message["Subject"]
+    assert message["Message-ID"]
+    assert message["Date"].datetime
+    for subtype in ("plain", "html"):
+        for text in (NAME, BUSINESS, "Über 5 €"):
+            assert text in body(message, subtype)
+
+
+def test_what_the_customer_wrote_is_escaped_in_html(deployment, mailbox):
+    fields = customer("<b>Ann</b>", "<script>alert(1)</script> & co") | {"<u>key": "<i>extra</i>"}
+    submit(deployment.runtime(0).url, fields)
+    message = mailbox.message(0)
+    html = body(message, "html")
+    assert [tag for tag in ("<b>Ann", "<script", "<u>key", "<i>extra") if tag in html] == []
+    assert " & " not in html
+    assert fields["message"] in unescape(html)
+    assert fields["message"] in body(message, "plain")
+
+
+def test_a_line_break_in_a_name_adds_no_header(deployment, mailbox):
+    submit(deployment.runtime(0).url, customer("Ann"))
+    usual_headers = mailbox.message(0).keys()
+    for number, line_break in enumerate(["\n", "\r\n", "\r", "\r\n\r\n", "\u2028"], start=1):
+        name = f"Zoë{line_break}Bcc: spy@other.example{line_break}X-Added: {number}"
+        submit(deployment.runtime(number).url, customer(name))
+        message = mailbox.message(number)
+        assert message.keys() == usual_headers
+        assert mailbox.envelopes[number].rcpt_tos == ["dispatch@ace.example"]
+        assert [address.addr_spec for address in message["Reply-To"].addresses] == ["zoe@customer.example"]
+        assert f"X-Added: {number}" in body(message, "plain")
+
+
+def test_a_line_break_in_an_address_is_refused(deployment, mailbox):
+    fields = customer() | {"email": "zoe@customer.example\r\nBcc: spy@other.example"}
+    status, answer = post_lead(deployment.runtime(0).url, fields)
+    assert (status, [issue["path"] for issue in answer["issues"]]) == (400, ["email"])
+
+
+@pytest.fixture
+def logins() -> list[tuple[str, str]]:
+    return []
+
+
+@pytest.fixture
+def guarded_mailbox(authority, logins):
+    def log_in(_server, _session, _envelope, _mechanism, given) -> AuthResult:
+        logins.append((given.login.decode(), given.password.decode()))
+        return AuthResult(success=logins[-1] == (USER, PASSWORD), handled=False)
+
+    tls = authority.server_context()
+    with smtp_server(tls_context=tls, require_starttls=True, auth_required=True, authenticator=log_in) as running:
+        yield running
+
+
+def starttls_url(mailbox: Mailbox) -> str:
+    return f"smtp://{quote(USER, safe='')}:{quote(PASSWORD, safe='')}@127.0.0.1:{mailbox.port}?tls=required"
+
+
+def test_starttls_with_a_login(deployment, guarded_mailbox, logins, authority):
+    start(deployment, starttls_url(guarded_mailbox), SSL_CERT_FILE=authority.file)
+    submit(deployment.runtime(0).url, customer())
+    assert NAME in body(guarded_mailbox.message(0), "plain")
+    assert guarded_mailbox.sessions[0].ssl
+    assert set(logins) == {(USER, PASSWORD)}
+
+
+def test_an_untrusted_server_gets_neither_password_nor_mail(deployment, guarded_mailbox, logins, stranger):
+    start(deployment, starttls_url(guarded_mailbox), SSL_CERT_FILE=stranger.file)
+    assert "certificate" in deployment.first_error(submit(deployment.runtime(0).url, customer()))
+    assert (logins, guarded_mailbox.envelopes) == ([], [])

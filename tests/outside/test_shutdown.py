@@ -1,0 +1,59 @@
+"""SIGTERM lets the work under way finish."""
+
+import json
+import threading
+from contextlib import closing
+
+from caller import LEAD_PATH, connect, inquiry, submit
+from programs import wait_until
+
+
+def terminate(runtime) -> None:
+    """Returns once the runtime has acted on the signal, which shows when it takes no new connection."""
+
+    def refuses() -> bool:
+        with closing(connect(runtime.url)) as connection:
+            try:
+                connection.connect()
+            except ConnectionError:
+                return True
+        return False
+
+    runtime.process.terminate()
+    wait_until(refuses, "the runtime stops listening")
+
+
+def test_a_request_under_way_gets_its_receipt(deployment, receiver):
+    deployment.start(receiver)
+    runtime = deployment.runtime(0)
+    body = json.dumps(inquiry(1)).encode()
+    with closing(connect(runtime.url)) as connection:
+        connection.request("POST", LEAD_PATH, headers={"Content-Length": str(len(body)), "Expect": "100-continue"})
+        # The interim answer proves that the runtime has begun this request.
+        assert connection.sock.recv(1024).startswith(b"HTTP/1.1 100 ")
+        terminate(runtime)
+        connection.send(body)
+        response = connection.getresponse()
+        assert response.status == 200
+        lead_id = json.load(response)["lead_id"]
+    assert runtime.process.wait(timeout=60) == 0
+    assert deployment.leads()[lead_id]["fields"] == inquiry(1)
+
+
+def test_a_delivery_under_way_is_recorded(deployment, receiver):
+    arrived, released = threading.Event(), threading.Event()
+
+    def slow() -> int:
+        arrived.set()
+        released.wait(60)
+        return 200
+
+    receiver.answer = slow
+    deployment.start(receiver)
+    lead_id = submit(deployment.runtime(0).url, inquiry(1))
+    assert arrived.wait(60)
+    for runtime in deployment.runtimes:
+        terminate(runtime)
+    released.set()
+    assert {runtime.process.wait(timeout=60) for runtime in deployment.runtimes} == {0}
+    assert deployment.leads()[lead_id]["delivery"] == "delivered"

@@ -1,0 +1,84 @@
+"""A business's webhook endpoint, which checks each request with the `standardwebhooks` library."""
+
+import base64
+import ssl
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from standardwebhooks import Webhook, WebhookVerificationError
+
+SECRET = "whsec_" + base64.b64encode(b"a secret of thirty-two bytes....").decode()
+
+
+@dataclass(frozen=True)
+class Attempt:
+    webhook_id: str
+    lead: dict
+    status: int | None
+
+
+class Receiver(ThreadingHTTPServer):
+    request_queue_size = 512
+
+    def __init__(self, tls: ssl.SSLContext | None):
+        super().__init__(("127.0.0.1", 0), Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/leads"
+        self.attempts: list[Attempt] = []
+        self.unverified: list[str] = []
+        # Gives the status of each answer, or None to hang up.
+        self.answer: Callable[[], int | None] = lambda: 200
+
+    def delivered(self) -> dict[str, dict]:
+        return {attempt.lead["lead_id"]: attempt.lead for attempt in self.attempts.copy() if attempt.status == 200}
+
+    def webhook_ids(self) -> dict[str, set[str]]:
+        ids = defaultdict(set)
+        for attempt in self.attempts.copy():
+            ids[attempt.lead["lead_id"]].add(attempt.webhook_id)
+        return dict(ids)
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: Receiver
+
+    def handle(self) -> None:
+        # Tests kill the sender at any moment.
+        with suppress(ConnectionError):
+            super().handle()
+
+    def do_POST(self) -> None:
+        length = int(self.headers["Content-Length"])
+        body = self.rfile.read(length)
+        if len(body) < length:
+            return
+        try:
+            lead = Webhook(SECRET).verify(body, dict(self.headers))
+        except WebhookVerificationError as error:
+            self.server.unverified.append(f"{error}: {body!r}")
+            self.send_error(401)
+            return
+        status = self.server.answer()
+        self.server.attempts.append(Attempt(self.headers["webhook-id"], lead, status))
+        if status:
+            self.send_response(status)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+
+    def log_message(self, *_) -> None:
+        pass
+
+
+@contextmanager
+def receiving(tls: ssl.SSLContext | None = None) -> Iterator[Receiver]:
+    with Receiver(tls) as receiver:
+        threading.Thread(target=receiver.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield receiver
+        finally:
+            receiver.shutdown()
