@@ -18,19 +18,19 @@ use url::{Position, Url};
 type HttpClient = Client<HttpsConnector<HttpConnector>, Full<Bytes>>;
 
 /// Made on first use, since reading the system's certificates takes time and memory.
-static CLIENT: LazyLock<HttpClient> = LazyLock::new(|| {
-    let tls = tls_builder().with_root_certificates(system_roots()).with_no_client_auth();
+static CLIENT: LazyLock<Result<HttpClient, rustls::Error>> = LazyLock::new(|| {
+    let tls = tls_builder()?.with_root_certificates(system_roots()).with_no_client_auth();
     let connector = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1().build();
-    Client::builder(TokioExecutor::new())
+    Ok(Client::builder(TokioExecutor::new())
         .pool_timer(TokioTimer::new())
         .pool_idle_timeout(std::time::Duration::from_secs(4))
-        .build(connector)
+        .build(connector))
 });
 
 /// The start of every TLS configuration.
-#[expect(deprecated, reason = "ring has no post-quantum key exchange, but the alternative is a large C build")]
-pub(crate) fn tls_builder() -> ConfigBuilder<ClientConfig, WantsVerifier> {
-    ClientConfig::builder()
+pub(crate) fn tls_builder() -> Result<ConfigBuilder<ClientConfig, WantsVerifier>, rustls::Error> {
+    ClientConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into())
+        .with_safe_default_protocol_versions()
 }
 
 /// The system's certificates, or those in `SSL_CERT_FILE`.
@@ -58,5 +58,10 @@ pub(crate) fn request(method: Method, url: &Url) -> Builder {
 /// Sends one request, and follows no redirect. The error never holds the address, which may be a secret.
 pub(crate) async fn send(request: Builder, body: impl Into<Bytes>) -> Result<Response<Incoming>, String> {
     let request = request.body(Full::new(body.into())).map_err(|error| error.to_string())?;
-    CLIENT.request(request).await.map_err(|error| anyhow::Error::new(error).root_cause().to_string())
+    CLIENT
+        .as_ref()
+        .map_err(ToString::to_string)?
+        .request(request)
+        .await
+        .map_err(|error| anyhow::Error::new(error).root_cause().to_string())
 }

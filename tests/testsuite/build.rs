@@ -59,7 +59,8 @@ fn a_killed_build_leaves_the_site_whole_and_the_next_one_tidies_up() {
             .map(|entry| entry.unwrap().path())
             .find(|path| path.to_string_lossy().contains(".site.build-"))
     };
-    let mut build = shopsign().arg("build").current_dir(project.path("")).spawn().unwrap();
+    let mut build =
+        shopsign().arg("build").current_dir(project.path("")).stderr(std::process::Stdio::null()).spawn().unwrap();
     eventually("the build to start writing", || staging().filter(|folder| folder.join("site/public").exists()));
     build.kill().unwrap();
     build.wait().unwrap();

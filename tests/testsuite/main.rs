@@ -3,11 +3,16 @@
 
 mod build;
 mod check;
+mod delivery;
 mod files;
 mod fixture;
+mod lead_commands;
 mod leads;
 mod limits;
 mod mcp;
 mod outputs;
 mod preview;
+mod rate_limits;
+mod reload;
+mod repeats;
 mod store;

@@ -23,5 +23,7 @@ fn the_preview_has_local_addresses_and_prints_leads() {
     assert!(server.get("/green-valley-plumbing/llms.txt").body.contains(&mcp));
     server.tool("/mcp/green-valley-plumbing", "submit_inquiry", json!({ "name": "Ann", "message": "My tap drips" }));
     server.wait_for_output("My tap drips");
+    server.wait_for_output("Would send to email dispatch@greenvalley.example");
+    server.wait_for_output("Would send to webhook ${GVP_WEBHOOK_URL}");
     assert!(!project.path("site").exists() && !project.path("data").exists());
 }

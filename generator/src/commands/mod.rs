@@ -53,7 +53,7 @@ impl RootFlag {
     /// Reads the project and prints what is wrong with it.
     fn load(&self) -> Result<Project> {
         let (project, report) = Project::load(&self.root);
-        write!(anstream::stderr(), "{}", report.to_text())?;
+        write!(anstream::stderr(), "{}", report.to_short_text())?;
         project.with_context(|| format!("the content has {}", report.summary()))
     }
 }

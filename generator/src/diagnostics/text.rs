@@ -1,5 +1,7 @@
 //! Diagnostics for a terminal.
 
+use std::collections::HashMap;
+
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use shopsign_runtime::terminal::printable;
 
@@ -41,6 +43,19 @@ impl Report {
     /// Every diagnostic, in colour.
     pub fn to_text(&self) -> String {
         self.0.iter().map(|diagnostic| diagnostic.to_text() + "\n\n").collect()
+    }
+
+    /// Every error, but only the first few of each warning, so that thousands of businesses do not bury the rest.
+    pub fn to_short_text(&self) -> String {
+        let mut seen: HashMap<&str, usize> = HashMap::new();
+        let (shown, folded): (Vec<_>, Vec<_>) = self.0.iter().partition(|diagnostic| {
+            let count = seen.entry(&diagnostic.problem.message).or_default();
+            *count += 1;
+            diagnostic.severity == Severity::Error || *count <= 3
+        });
+        let more = (!folded.is_empty())
+            .then(|| format!("`shopsign check` lists {} more warnings like these.\n", folded.len()));
+        shown.into_iter().map(|diagnostic| diagnostic.to_text() + "\n\n").chain(more).collect()
     }
 
     /// Such as "2 errors, 1 warning".

@@ -38,13 +38,13 @@ pub(super) fn configure(location: &str) -> Result<(Config, MakeRustlsConnect)> {
     config.ssl_mode(mode);
     let tls = match root_file.as_deref() {
         _ if !verifies => {
-            let builder = tls_builder();
+            let builder = tls_builder()?;
             let verifier = AnyCertificate(builder.crypto_provider().signature_verification_algorithms);
             builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier))
         }
-        None | Some("system") => tls_builder().with_root_certificates(system_roots()),
+        None | Some("system") => tls_builder()?.with_root_certificates(system_roots()),
         Some(file) => {
-            tls_builder().with_root_certificates(roots_in(file).with_context(|| format!("cannot read {file}"))?)
+            tls_builder()?.with_root_certificates(roots_in(file).with_context(|| format!("cannot read {file}"))?)
         }
     };
     Ok((config, MakeRustlsConnect::new(tls.with_no_client_auth())))

@@ -1,0 +1,76 @@
+//! `shopsign-runtime leads` and `business`.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use crate::fixture::{PLUMBER, Project, Timed, files_in};
+
+fn messages(project: &Project, filters: &[&str]) -> Vec<Value> {
+    let listed = project.run_runtime(&[&["leads", "list", "--format", "json"], filters].concat()).succeeds().stdout;
+    serde_json::from_str::<Vec<Value>>(&listed).unwrap().iter().map(|lead| lead["fields"]["message"].clone()).collect()
+}
+
+#[test]
+fn leads_are_filtered_shown_pruned_exported_and_purged() {
+    let project = Project::with(PLUMBER);
+    let server = Timed::at("2020-01-01T12:00:00Z", project.business("bee", PLUMBER));
+    let old = server.inquire("old").expect(200);
+    server.app.services.clock.set(jiff::Timestamp::now());
+    server.tool("/mcp/ace", "submit_inquiry", json!({ "name": "Ann", "message": "new" }));
+    server.tool("/mcp/bee", "submit_inquiry", json!({ "name": "Ann", "message": "other" }));
+    assert_eq!(messages(&project, &["--until", "2020-01-02"]), ["old"]);
+    assert_eq!(
+        messages(&project, &["--since", "7d", "--business", "ace", "--source", "mcp", "--action", "submit_inquiry"]),
+        ["new"]
+    );
+    project.run_runtime(&["leads", "show", old["lead_id"].as_str().unwrap()]).says("message: old");
+    project.run_runtime(&["leads", "show", "nothing"]).fails();
+
+    project.run_runtime(&["leads", "prune", "--older-than", "6m"]).exits(2);
+    project.run_runtime(&["leads", "prune", "--older-than", "90d"]).says("deleted: 1");
+    let export: Value = serde_json::from_str(&project.run_runtime(&["business", "export", "ace"]).stdout).unwrap();
+    assert_eq!(export["leads"], json!([project.leads()[0]]));
+    project.run_runtime(&["business", "purge", "ace"]).says("deleted: 1");
+    assert_eq!(messages(&project, &[]), ["other"]);
+}
+
+#[test]
+fn deleting_a_person_leaves_nothing_behind() {
+    let project = Project::with(&format!("{PLUMBER}notify:\n- webhook: ${{UNSET}}"));
+    let server = project.serve();
+    for (key, lead) in [
+        json!({ "name": "Quentin", "message": "one", "email": "Quentin@Mail.example" }),
+        json!({ "name": "Quentin", "message": "two", "phone": "020 7946 0958" }),
+        json!({ "name": "Quentin", "message": "Ring +44 (0)20 7946-0958 please" }),
+        json!({ "name": "Ann", "message": "stays", "email": "not.quentin@mail.example", "phone": "020 7946 0959" }),
+    ]
+    .iter()
+    .enumerate()
+    {
+        server.with("idempotency-key", &key.to_string()).post("/ace/api/leads/submit", lead).expect(200);
+    }
+    project.run_runtime(&["leads", "delete", "--email", "@"]).fails();
+    project.run_runtime(&["leads", "delete", "--email", "quentin@mail.example", "--dry-run"]).says("lead-");
+    project
+        .run_runtime(&["leads", "delete", "--email", "quentin@mail.example", "--phone", "+442079460958"])
+        .says("deleted: 3");
+    assert_eq!(messages(&project, &[]), ["stays"]);
+    for (path, bytes) in files_in(&project.path("")) {
+        assert!(!String::from_utf8_lossy(&bytes).contains("Quentin"), "{path}");
+    }
+}
+
+#[test]
+fn csv_is_safe_in_a_spreadsheet_and_keeps_phones_usable() {
+    let project = Project::with(PLUMBER);
+    let lead =
+        json!({ "name": "=HYPERLINK(\"x\")", "message": "-2+3,\n\"Zoë\"", "phone": "+15125550100", "note": "@cmd" });
+    project.serve().post("/ace/api/leads/submit", &lead).expect(200);
+    let text = project.run_runtime(&["leads", "list", "--format", "csv"]).stdout;
+    let row: HashMap<String, String> = csv::Reader::from_reader(text.as_bytes()).deserialize().next().unwrap().unwrap();
+    assert_eq!(
+        ["name", "message", "phone", "extra"].map(|column| &*row[column]),
+        ["'=HYPERLINK(\"x\")", "'-2+3,\n\"Zoë\"", "+15125550100", r#"{"note":"@cmd"}"#]
+    );
+}

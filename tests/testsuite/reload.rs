@@ -1,0 +1,57 @@
+//! A running server and a changing site.
+
+use serde_json::json;
+
+use crate::fixture::{Client, PLUMBER, Project, eventually, files_in};
+
+#[test]
+fn a_half_copied_site_waits_until_it_is_whole() {
+    let project = Project::with(PLUMBER);
+    let server = project.serve();
+    project.business("ace", "name: Renamed").run(&["build", "--out", "next"]).succeeds();
+    let mut files = files_in(&project.path("next"));
+    let last = files.remove("public/ace/profile.md").unwrap();
+    files.iter().for_each(|(path, bytes)| _ = project.write(&format!("site/{path}"), bytes));
+    server.wait_for_output("the old one keeps serving");
+    assert!(server.get("/ace/llms.txt").body.starts_with("# Ace Plumbing"));
+    project.write("site/public/ace/profile.md", last);
+    eventually("the new site", || server.get("/ace/llms.txt").body.starts_with("# Renamed").then_some(()));
+}
+
+#[test]
+fn a_careless_rename_is_reported() {
+    let project = Project::with(PLUMBER);
+    let server = project.serve();
+    server.inquire("Hi").expect(200);
+    std::fs::rename(project.path("content/businesses/ace.yaml"), project.path("content/businesses/apex.yaml")).unwrap();
+    project.build();
+    server.wait_for_output(r#"give it this `id`","business":"ace""#);
+}
+
+#[test]
+fn the_admin_listener_has_metrics_and_knows_our_domains() {
+    let project = Project::with(&format!(
+        "{PLUMBER}domain: mcp.ace.example\ndomain_pending: true\nnotify:\n- webhook: ${{UNSET}}"
+    ));
+    let server =
+        project.write("secrets.env", "SHOPSIGN_ADMIN_LISTEN=127.0.0.1:0").build().start(&["--env-file", "secrets.env"]);
+    let output = server.output();
+    let admin =
+        Client::new(output.split_once(r#""serving metrics","url":"http://"#).unwrap().1.split('"').next().unwrap());
+    server.tool("/mcp/ace", "submit_inquiry", json!({ "name": "Ann", "message": "Hi" }));
+    let metrics = admin.get("/metrics").body;
+    for line in [
+        r#"tool_calls_total{tool="submit_inquiry"} 1"#,
+        r#"leads_total{source="mcp"} 1"#,
+        "deliveries_pending 1",
+        "oldest_undelivered_lead_age_seconds ",
+    ] {
+        assert!(metrics.contains(&format!("\nshopsign_{line}")), "{metrics}");
+    }
+    assert_eq!(
+        ["mcp.ace.example", "agents.example", "other.example"]
+            .map(|host| admin.get(&format!("/ask?domain={host}")).status),
+        [200, 200, 404]
+    );
+    assert_eq!(server.get("/metrics").status, 404);
+}
