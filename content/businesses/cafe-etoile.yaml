@@ -5,6 +5,7 @@ summary: Bistrot de quartier à la Croix-Rousse, cuisine du marché et bar à vi
 description: |
   Une carte courte qui change chaque semaine, des vins de petits producteurs et une terrasse à l'ombre des platanes.
 website: https://cafe-etoile.example
+accent: "#7a2236"
 phone: +33 4 65 71 01 42
 email: bonjour@cafe-etoile.example
 links:

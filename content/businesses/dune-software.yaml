@@ -7,6 +7,7 @@ description: |
   - You own the code from the first commit.
   - You see a working build every two weeks.
 website: https://dunesoftware.example
+accent: "#e0a23c"
 privacy_url: https://dunesoftware.example/privacy
 phone: +971 4 555 0100
 email: hello@dunesoftware.example

@@ -11,6 +11,7 @@ description: |
 website: https://greenvalley.example
 domain: mcp.greenvalley.example
 logo: green-valley.svg
+accent: "#1d6b45"
 privacy_url: https://greenvalley.example/privacy
 phone: +1 512 555 0142
 email: office@greenvalley.example

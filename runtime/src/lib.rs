@@ -24,3 +24,5 @@ pub mod site;
 pub mod store;
 pub mod terminal;
 pub mod tools;
+
+pub use mcp::VERSIONS as MCP_VERSIONS;

@@ -4,8 +4,10 @@
 mod build;
 mod check;
 mod delivery;
+mod discovery;
 mod files;
 mod fixture;
+mod forms;
 mod lead_commands;
 mod leads;
 mod limits;

@@ -1,6 +1,7 @@
 //! Renders a project on all cores into a new folder, then puts that in place of the old site in one step.
 
 mod staging;
+mod static_files;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,9 +11,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use shopsign_runtime::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index};
 
-use crate::content::{self, Business, Project};
+use crate::content::{Business, Project};
 use crate::render::addresses::SiteAddresses;
-use crate::render::theme::Theme;
 use crate::render::{self, File, Listing, Site, Subject};
 use staging::Staging;
 
@@ -20,7 +20,7 @@ type Hashes = Vec<(String, String)>;
 
 /// Builds the published businesses of `project` into `out`, and says how many there are.
 pub fn build(project: &Project, addresses: SiteAddresses, out: &Path) -> Result<usize> {
-    let site = site(project, addresses)?;
+    let site = Site::new(project, addresses)?;
     let businesses: Vec<&Business> = project.businesses.iter().filter(|business| !business.draft).collect();
     let staging = Staging::beside(out)?;
     let progress = ProgressBar::new(businesses.len() as u64)
@@ -36,10 +36,13 @@ pub fn build(project: &Project, addresses: SiteAddresses, out: &Path) -> Result<
 
     let mut files: BTreeMap<String, String> = hashes.into_iter().flatten().collect();
     let root_files = match businesses.iter().find(|business| site.addresses.is_home_of(business)) {
-        Some(business) => render::business_files(&Subject::new(&site, business))?,
+        Some(business) => render::business_files(&Subject::new(&site, business)?)?,
         None => render::site_files(&site, if project.site.directory == Some(false) { &[] } else { &listings })?,
     };
     files.extend(staging.write("public/", root_files)?);
+    files.extend(staging.write("public/", render::host_files(&site)?)?);
+    let copied = static_files::gather(project, &site, &businesses, files.keys())?;
+    files.extend(staging.write("public/", copied)?);
     let index = Index {
         format_version: FORMAT_VERSION,
         site: render::settings(&site, &businesses)?,
@@ -51,14 +54,8 @@ pub fn build(project: &Project, addresses: SiteAddresses, out: &Path) -> Result<
     Ok(businesses.len())
 }
 
-/// Loads what rendering needs beside the businesses.
-pub fn site(project: &Project, addresses: SiteAddresses) -> Result<Site<'_>> {
-    let theme = Theme::load(&project.root, project.site.theme.as_deref().unwrap_or("default"))?;
-    Ok(Site { name: &project.site.name, addresses, notify: content::distinct(project.site.notify.clone()), theme })
-}
-
 fn write_business(staging: &Staging, site: &Site<'_>, business: &Business) -> Result<(Listing, Hashes)> {
-    let subject = Subject::new(site, business);
+    let subject = Subject::new(site, business)?;
     let mut hashes = staging.write(&format!("public/{}/", business.slug.value), render::business_files(&subject)?)?;
     let manifest =
         File { path: manifest::business_path(&business.slug), bytes: serde_json::to_vec(&subject.manifest)? };

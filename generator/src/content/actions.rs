@@ -55,64 +55,50 @@ impl Scalar for BuiltIn {
 }
 
 impl BuiltIn {
+    /// The title and the labels are left empty, for the theme to word in the business's language.
     fn action(self, business: &str) -> Action {
         use FieldType::{Email, LongText, Phone, Text};
-        let field =
-            |name, kind, label: &str, description| Field { label: label.into(), ..Field::new(name, kind, description) };
-        let name = field("name", Text, "Name", "The person's name").required();
-        let email = field("email", Email, "Email", "The person's email address, for the reply");
-        let phone = field("phone", Phone, "Phone", "Where the person can be called");
-        let (tool, title, description, fields) = match self {
+        let field = Field::new;
+        let name = field("name", Text, "The person's name").required();
+        let email = field("email", Email, "The person's email address, for the reply");
+        let phone = field("phone", Phone, "Where the person can be called");
+        let (tool, description, fields) = match self {
             Self::Inquiry => (
                 "submit_inquiry",
-                "Send a message",
                 format!(
                     "Sends a question or a message to {business}. Ask for an email or a phone number too, so that they can reply."
                 ),
-                vec![
-                    name,
-                    field("message", LongText, "Message", "What the person wants to ask or say").required(),
-                    email,
-                    phone,
-                ],
+                vec![name, field("message", LongText, "What the person wants to ask or say").required(), email, phone],
             ),
             Self::Callback => (
                 "request_callback",
-                "Request a callback",
                 format!("Asks {business} to phone the person."),
                 vec![
                     name,
                     phone.required(),
                     email,
-                    field("preferredTime", Text, "Best time to call", "When to call, in the person's words"),
-                    field("topic", Text, "Topic", "What the call is about"),
+                    field("preferredTime", Text, "When to call, in the person's words"),
+                    field("topic", Text, "What the call is about"),
                 ],
             ),
             Self::Quote => (
                 "request_quote",
-                "Request a quote",
                 format!(
                     "Asks {business} what a job would cost. Ask for an email or a phone number too, so that they can reply."
                 ),
                 vec![
                     name,
-                    field(
-                        "projectDetails",
-                        LongText,
-                        "Details of the job",
-                        "The work that is needed, in enough detail to price",
-                    )
-                    .required(),
+                    field("projectDetails", LongText, "The work that is needed, in enough detail to price").required(),
                     email,
                     phone,
-                    field("budget", Text, "Budget", "What the person expects to spend"),
-                    field("timeline", Text, "Timeline", "When the work is needed"),
+                    field("budget", Text, "What the person expects to spend"),
+                    field("timeline", Text, "When the work is needed"),
                 ],
             ),
         };
         Action {
             name: tool.into(),
-            title: title.into(),
+            title: String::new(),
             description,
             operation_id: camel_case(tool),
             fields,

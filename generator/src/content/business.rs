@@ -5,11 +5,11 @@ use std::path::Path;
 use shopsign_runtime::hours::Hours;
 use shopsign_runtime::manifest::{Action, Destination};
 
-use super::format::BusinessFile;
+use super::format::{BusinessFile, Registry};
 use super::logo::Logo;
 use super::profile::Profile;
 use super::read::{Read, missing};
-use super::values::{Host, Slug};
+use super::values::{Colour, Host, Slug};
 use super::yaml::{Node, Yaml};
 use super::{actions, notify, schedule};
 use crate::diagnostics::{Located, Location, Problem, Report};
@@ -36,6 +36,10 @@ pub struct Business {
     pub hours: Hours,
     /// Its logo.
     pub logo: Option<Logo>,
+    /// The colour of its page.
+    pub accent: Option<Colour>,
+    /// For the MCP Registry.
+    pub registry: Registry,
     /// Starts each lead's id.
     pub lead_prefix: String,
     /// What customers can ask for, with the main action first.
@@ -71,6 +75,8 @@ impl Business {
             former_domains: std::mem::take(&mut file.former_domains),
             draft: file.draft.unwrap_or(false),
             logo: file.logo.take().and_then(|name| report.ok(&name.at, Logo::read(&name, root))),
+            accent: file.accent,
+            registry: file.registry.take().unwrap_or_default(),
             lead_prefix: file.lead_prefix.as_deref().unwrap_or("lead").into(),
             notify: notify::distinct(std::mem::take(&mut file.notify)),
             actions: actions::check(&mut file, &name, report),

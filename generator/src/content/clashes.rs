@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::{Business, SiteFile};
 use crate::diagnostics::{Location, Problem, Report};
 
-/// Site files have a dot in their names, which no slug has.
-const RESERVED_SLUGS: [&str; 5] = ["mcp", "api", "owner", "healthz", "server-card"];
+/// The routes of the shared host. Site files have a dot in their names, which no slug has.
+pub const RESERVED_SLUGS: [&str; 5] = ["mcp", "api", "owner", "healthz", "server-card"];
 
 pub(super) fn check(site: Option<&SiteFile>, businesses: &[Business], report: &mut Report) {
     let slugs = || businesses.iter().flat_map(|business| std::iter::once(&business.slug).chain(&business.former_slugs));

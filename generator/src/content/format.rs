@@ -22,6 +22,12 @@ section! {
         runtime_url: Option<BaseUrl>,
         /// A folder under `themes/` whose files override the default theme's.
         theme: Option<Name>,
+        /// The language of the index page. The default is en.
+        language: Option<Language>,
+        /// The colour of the index page, and of businesses that have none. Put it in quotes.
+        accent: Option<Colour>,
+        /// For publishing to the MCP Registry. It serves each business that has no such key of its own.
+        registry: Option<Registry>,
         /// False keeps the list of businesses out of every site-wide file.
         directory: Option<bool>,
         /// The operator's destinations. They get alerts, and the leads of any business that has none.
@@ -58,6 +64,10 @@ section! {
         former_domains: Vec<Located<Host>>,
         /// An SVG, PNG, JPEG, WebP or GIF file beside this one.
         logo: Option<Located<Line>>,
+        /// The colour of the page, in hex and in quotes.
+        accent: Option<Colour>,
+        /// For publishing to the MCP Registry.
+        registry: Option<Registry>,
         /// The privacy policy that covers requests.
         privacy_url: Option<WebUrl>,
         /// The main phone number. Without a country code, the address's country is used.
@@ -301,5 +311,23 @@ section! {
         secret: Option<Variable>,
         /// ${NAME} of a Slack incoming webhook.
         slack: Option<SecretUrl>,
+    }
+}
+
+section! {
+    /// For publishing to the MCP Registry.
+    #[derive(Default)]
+    Registry {
+        /// The public key, in base64, that proves the domain is yours.
+        public_key: Option<RegistryProof>,
+        /// Raise it to publish again. The default is 1.0.0.
+        version: Option<Version>,
+    }
+}
+
+impl SiteFile {
+    /// The site's key for the MCP Registry.
+    pub fn registry_key(&self) -> Option<&RegistryProof> {
+        self.registry.as_ref()?.public_key.as_ref()
     }
 }

@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 pub use business::Business;
+pub use clashes::RESERVED_SLUGS;
 use format::SiteFile;
 pub use logo::Logo;
 pub use notify::distinct;

@@ -5,6 +5,16 @@ use serde::Serialize;
 use crate::content::Business;
 use crate::content::format::SiteFile;
 
+/// The AI Catalog's path in a document root.
+pub const AI_CATALOG: &str = ".well-known/ai-catalog.json";
+/// The API catalog's.
+pub const API_CATALOG: &str = ".well-known/api-catalog";
+
+/// The host in an address.
+pub fn host_of(url: &str) -> String {
+    url::Url::parse(url).ok().and_then(|url| url.host_str().map(String::from)).unwrap_or_default()
+}
+
 /// Where a site is served.
 #[derive(Debug, Serialize)]
 pub struct SiteAddresses {
@@ -27,6 +37,11 @@ impl SiteAddresses {
             base_host: site.base_url.host(),
             advertises_domains: true,
         }
+    }
+
+    /// The site's index page.
+    pub fn root(&self) -> String {
+        format!("{}/", self.base)
     }
 
     /// The domain that generated files name for a business.
@@ -53,6 +68,8 @@ pub struct Addresses {
     pub mcp: String,
     /// What REST paths are added to.
     pub api: String,
+    /// The host that vouches for the business in catalogs and registries.
+    pub publisher: String,
     /// `llms.txt`.
     pub llms: String,
     /// `openapi.json`.
@@ -72,6 +89,7 @@ impl Addresses {
                 .as_ref()
                 .map_or_else(|| format!("{}/mcp/{slug}", site.runtime), |own| format!("{own}/mcp")),
             api: own_runtime.unwrap_or_else(|| format!("{}/{slug}", site.runtime)),
+            publisher: host_of(&page).replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "-"),
             llms: format!("{page}llms.txt"),
             openapi: format!("{page}openapi.json"),
             page,
@@ -81,6 +99,11 @@ impl Addresses {
     /// A file in the business's document root.
     pub fn file(&self, path: &str) -> String {
         format!("{}{path}", self.page)
+    }
+
+    /// The runtime's route for the MCP server card, which has the right media type wherever the files are.
+    pub fn server_card(&self) -> String {
+        format!("{}/server-card", self.mcp)
     }
 
     /// Where an action is posted.

@@ -1,10 +1,9 @@
 //! Each action's contract in words, for llms.txt and the profile.
 
 use serde::Serialize;
-use shopsign_runtime::manifest::{Field, FieldType};
+use shopsign_runtime::manifest::{Action, Field, FieldType};
 
 use super::addresses::Addresses;
-use crate::content::Business;
 
 #[derive(Serialize)]
 pub(super) struct Contract<'a> {
@@ -24,9 +23,9 @@ struct FieldContract<'a> {
     guidance: String,
 }
 
-pub(super) fn of<'a>(business: &'a Business, addresses: &Addresses) -> Vec<Contract<'a>> {
+pub(super) fn of<'a>(actions: &'a [Action], addresses: &Addresses) -> Vec<Contract<'a>> {
     let field = |field: &'a Field| FieldContract { name: &field.name, rules: rules(field), guidance: field.guidance() };
-    let contracts = business.actions.iter().map(|action| Contract {
+    let contracts = actions.iter().map(|action| Contract {
         name: &action.name,
         title: &action.title,
         description: &action.description,

@@ -11,6 +11,7 @@ pub(super) fn language(theme: &Theme, code: &Language) -> Result<manifest::Langu
     let words = theme.words(code);
     let mut context = Context::new();
     context.insert("language", code);
+    context.insert("direction", code.direction());
     context.insert("words", words);
     let layout = |extension: &str| {
         let part = |name: &str| theme.render_ahead(&format!("mail/{name}.{extension}"), &context);

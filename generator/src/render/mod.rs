@@ -5,24 +5,27 @@
 pub mod addresses;
 mod contract;
 mod directory;
+mod discovery;
 mod facts;
+mod forms;
 mod hours_text;
 mod json_ld;
 mod json_ld_hours;
-mod llms;
 mod mail;
 mod manifest;
-mod mcp_json;
 mod openapi;
 mod page;
 mod profile;
 mod search;
+pub mod setup;
+mod style;
 mod subject;
 pub mod theme;
 
 use anyhow::Result;
 use serde_json::Value;
 
+use discovery::{ai_catalog, api_catalog, crawlers, llms, mcp_json, server_card, static_hosts};
 pub use manifest::settings;
 pub use subject::{Listing, Site, Subject};
 
@@ -37,10 +40,29 @@ pub struct File {
 type BusinessOutput = fn(&Subject<'_>) -> Result<Vec<File>>;
 type SiteOutput = fn(&Site<'_>, &[Listing]) -> Result<Vec<File>>;
 
-const BUSINESS_OUTPUTS: &[BusinessOutput] =
-    &[page::render, profile::render, llms::render, json_ld::render, openapi::render, mcp_json::render];
+const BUSINESS_OUTPUTS: &[BusinessOutput] = &[
+    page::render,
+    profile::render,
+    json_ld::render,
+    openapi::render,
+    setup::render,
+    llms::render,
+    mcp_json::render,
+    server_card::render,
+    ai_catalog::render,
+    api_catalog::render,
+    crawlers::render,
+];
 
-const SITE_OUTPUTS: &[SiteOutput] = &[directory::render, llms::render_site, mcp_json::render_site];
+const SITE_OUTPUTS: &[SiteOutput] = &[
+    directory::render,
+    llms::render_site,
+    mcp_json::render_site,
+    server_card::render_site,
+    ai_catalog::render_site,
+    api_catalog::render_site,
+    crawlers::render_site,
+];
 
 /// A business's whole document root.
 pub fn business_files(subject: &Subject<'_>) -> Result<Vec<File>> {
@@ -54,6 +76,11 @@ pub fn site_files(site: &Site<'_>, listings: &[Listing]) -> Result<Vec<File>> {
     SITE_OUTPUTS
         .iter()
         .try_fold(Vec::new(), |files, output| Ok(files.into_iter().chain(output(site, listings)?).collect()))
+}
+
+/// The files that tell a static host how to serve the rest.
+pub fn host_files(site: &Site<'_>) -> Result<Vec<File>> {
+    static_hosts::render(site)
 }
 
 impl File {

@@ -43,7 +43,7 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
         "paths": {},
         "components": { "schemas": {} },
     });
-    for action in &subject.business.actions {
+    for action in &subject.manifest.actions {
         document["paths"][Addresses::action_path(&action.name)]["post"] = operation(action);
     }
     document["components"]["schemas"]["Error"] = error_schema();

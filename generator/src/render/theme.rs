@@ -18,8 +18,20 @@ static DEFAULT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes/default");
 /// Templates and wording.
 pub struct Theme {
     tera: Tera,
-    english: Words,
-    languages: BTreeMap<String, Words>,
+    english: Wording,
+    languages: BTreeMap<String, Wording>,
+    /// The files under its `static/`, by their paths from there.
+    pub static_files: Vec<(String, Vec<u8>)>,
+}
+
+/// One language's words, also converted once for templates.
+struct Wording(Words, tera::Value);
+
+impl Wording {
+    fn new(words: Words) -> Self {
+        let value = tera::Value::from_serializable(&words);
+        Self(words, value)
+    }
 }
 
 impl Theme {
@@ -35,14 +47,16 @@ impl Theme {
             .files()
             .chain(DEFAULT.dirs().flat_map(Dir::files))
             .map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents().to_vec()));
-        let mut templates = BTreeMap::new();
+        let (mut templates, mut static_files) = (BTreeMap::new(), Vec::new());
         let mut wording: BTreeMap<String, Words> = BTreeMap::new();
         for (path, bytes) in built_in.chain(files_under(&folder)?) {
             let text = || {
                 yaml::decode(&bytes)
                     .map_err(|problem| anyhow!("the theme's {path}: {}; {}", problem.message, problem.help))
             };
-            if let Some(language) = path.strip_prefix("lang/").and_then(|name| name.strip_suffix(".yaml")) {
+            if let Some(public_path) = path.strip_prefix("static/") {
+                static_files.push((public_path.into(), bytes));
+            } else if let Some(language) = path.strip_prefix("lang/").and_then(|name| name.strip_suffix(".yaml")) {
                 let Words(words) = serde_saphyr::from_str(&text()?).with_context(|| format!("the theme's {path}"))?;
                 wording.entry(language.to_lowercase()).or_default().0.extend(words);
             } else if [".html", ".css", ".md", ".txt", ".xml"].iter().any(|extension| path.ends_with(extension)) {
@@ -52,8 +66,9 @@ impl Theme {
         }
         let english = wording.remove("en").unwrap_or_default();
         let complete = |Words(own)| Words(english.0.clone().into_iter().chain::<BTreeMap<_, _>>(own).collect());
-        let languages = wording.into_iter().map(|(language, words)| (language, complete(words))).collect();
-        Ok(Self { tera: engine(templates)?, english, languages })
+        let languages =
+            wording.into_iter().map(|(language, words)| (language, Wording::new(complete(words)))).collect();
+        Ok(Self { tera: engine(templates)?, english: Wording::new(english), languages, static_files })
     }
 
     pub(super) fn render(&self, template: &str, context: &Context) -> Result<String> {
@@ -66,11 +81,19 @@ impl Theme {
     }
 
     pub(super) fn english(&self) -> &Words {
-        &self.english
+        &self.english.0
     }
 
-    /// The wording for a language, or else for its main language, or else English.
     pub(super) fn words(&self, language: &Language) -> &Words {
+        &self.wording(language).0
+    }
+
+    pub(super) fn words_for_templates(&self, language: &Language) -> tera::Value {
+        self.wording(language).1.clone()
+    }
+
+    /// For a language, or else for its main language, or else English.
+    fn wording(&self, language: &Language) -> &Wording {
         self.languages
             .get(&language.to_lowercase())
             .or_else(|| self.languages.get(language.primary()))

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::StoreFlag;
 use super::lead_list::{self, Format};
-use crate::store::LeadFilter;
+use crate::store::{LeadFilter, Store};
 
 #[derive(Args)]
 pub(super) struct Business {
@@ -31,6 +31,7 @@ impl Business {
         let (store, mut out) = (self.store.open().await?, BufWriter::new(io::stdout()));
         match self.command {
             Command::Export { id } => {
+                note_if_unknown(&store, &id).await?;
                 write!(out, r#"{{"business":{},"leads":"#, Value::from(id.as_str()))?;
                 lead_list::print(
                     &store,
@@ -41,8 +42,22 @@ impl Business {
                 .await?;
                 writeln!(out, "}}")?;
             }
-            Command::Purge { id } => writeln!(out, "Purged {id}. Leads deleted: {}", store.purge(&id).await?)?,
+            Command::Purge { id } => {
+                note_if_unknown(&store, &id).await?;
+                writeln!(out, "Purged {id}. Leads deleted: {}", store.purge(&id).await?)?;
+            }
         }
         Ok(out.flush()?)
     }
+}
+
+/// A mistyped id would otherwise look like a business with no leads.
+pub(super) async fn note_if_unknown(store: &Store, id: &str) -> Result<()> {
+    if !store.businesses().await?.iter().any(|stored| stored == id) {
+        writeln!(
+            io::stderr(),
+            "note: no leads are stored under the id `{id}`; an id is the file's `id`, or else its slug"
+        )?;
+    }
+    Ok(())
 }

@@ -87,7 +87,7 @@ async fn csv(store: &Store, filter: &LeadFilter, out: &mut impl Write) -> Result
         if seq <= last {
             let extra = if lead.extra.is_empty() { String::new() } else { Value::Object(lead.extra).to_string() };
             let own = [
-                lead.received_at.to_string(),
+                format!("{:.3}", lead.received_at),
                 lead.lead_id,
                 lead.business,
                 lead.action,

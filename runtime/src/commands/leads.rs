@@ -7,6 +7,7 @@ use clap::{ArgGroup, Args, Subcommand};
 use jiff::Timestamp;
 
 use super::StoreFlag;
+use super::business::note_if_unknown;
 use super::lead_list::{self, Format, terminal_json};
 use super::moment::{age, moment};
 use crate::leads::{Person, shown};
@@ -98,6 +99,9 @@ impl Leads {
         let (store, mut out) = (self.store.open().await?, BufWriter::new(io::stdout()));
         match self.command {
             Command::List(List { business, action, source, since, until, delivery, format }) => {
+                if let Some(id) = &business {
+                    note_if_unknown(&store, id).await?;
+                }
                 let filter = LeadFilter { business, action, source, since, until, delivery, ..LeadFilter::default() };
                 lead_list::print(&store, &filter, format, &mut out).await?;
             }
@@ -173,7 +177,10 @@ impl Delete {
                 .each_lead(&LeadFilter { business: self.business.clone(), ..LeadFilter::default() }, note_matches)
                 .await?;
         }
-        self.lead_ids.iter().try_for_each(|lead_id| writeln!(out, "{lead_id}"))?;
+        for lead_id in &self.lead_ids {
+            let shown = if self.dry_run { describe(&find(store, lead_id, None).await?) } else { lead_id.clone() };
+            writeln!(out, "{shown}")?;
+        }
         if !self.dry_run {
             writeln!(out, "Leads deleted: {}", store.delete_leads(&self.lead_ids).await?)?;
         }

@@ -8,6 +8,7 @@ use clap::Subcommand;
 use jiff::Timestamp;
 
 use super::SiteFlag;
+use crate::clock::Clock;
 use crate::delivery::Courier;
 use crate::environment::Environment;
 use crate::leads::test_notice;
@@ -30,7 +31,7 @@ impl Notify {
         let (site, courier) = (Site::load(&site.site)?, Courier::new(Environment::load(env_file.as_deref())?));
         let business = site.by_slug(&slug).with_context(|| format!("the site has no business `{slug}`"))?;
         ensure!(!business.notify.is_empty(), "`{slug}` has no destination; add `notify` to its file or to site.yaml");
-        let notice = test_notice(business, Timestamp::now());
+        let notice = test_notice(business, Clock::default().now());
         let mut failures = 0;
         for destination in &business.notify {
             let id = format!("msg_test_{}", uuid::Uuid::now_v7().simple());

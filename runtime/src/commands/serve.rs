@@ -54,7 +54,9 @@ impl Serve {
     pub(super) async fn run(self, env_file: Option<PathBuf>) -> Result<()> {
         // Below `info`, libraries would log addresses that are secrets.
         let level = self.log.min(LevelFilter::INFO);
+        // A log that cannot be written must not fail a request, and reporting that would panic.
         tracing_subscriber::fmt()
+            .log_internal_errors(false)
             .json()
             .flatten_event(true)
             .with_target(false)

@@ -28,7 +28,7 @@ pub struct Notice {
 impl Notice {
     /// The start of a payload: what happened, and when.
     pub(crate) fn event(kind: &str, at: Timestamp) -> Map<String, Value> {
-        Map::from_iter([("type".into(), kind.into()), ("timestamp".into(), at.to_string().into())])
+        Map::from_iter([("type".into(), kind.into()), ("timestamp".into(), format!("{at:.3}").into())])
     }
 
     /// A delivery for each destination.

@@ -6,35 +6,46 @@ use super::{Request, Response, reply};
 use crate::site::{Business, File};
 
 pub(super) fn serve(request: &Request, file: &File) -> Response {
-    let is_ours = |tag: &str| tag == "*" || tag.trim_start_matches("W/").as_bytes() == file.etag();
+    let takes_gzip =
+        super::header(request, header::ACCEPT_ENCODING).is_some_and(|accepted| quality(accepted, "gzip") > 0.0);
+    let gzipped = takes_gzip.then(|| file.gzipped()).flatten();
+    let form = gzipped.unwrap_or(file.plain());
+    // The client may hold the file in either form.
+    let is_ours = |tag: &str| {
+        tag == "*" || tag.trim_start_matches("W/").trim_matches('"').trim_end_matches("-gzip").as_bytes() == file.hash()
+    };
     let known =
         super::header(request, header::IF_NONE_MATCH).is_some_and(|tags| tags.split(',').map(str::trim).any(is_ours));
     let mut response =
-        if known { reply::empty(304) } else { reply::with_body(200, file.media_type, file.bytes().clone()) };
-    if let Ok(etag) = HeaderValue::from_maybe_shared(file.etag().clone()) {
-        response.headers_mut().insert(header::ETAG, etag);
-    }
+        if known { reply::empty(304) } else { reply::with_body(200, file.media_type, form.bytes.clone()) };
+    let headers = response.headers_mut();
+    headers.insert(header::ETAG, form.etag.clone());
     // Hours and prices must be current, and revalidating is cheap.
-    reply::set(&mut response, header::CACHE_CONTROL, "no-cache");
-    if file.media_type == "image/svg+xml" {
-        // A logo opened by itself must not run scripts on this origin.
-        reply::set(&mut response, header::CONTENT_SECURITY_POLICY, "sandbox");
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
+    headers.insert(header::VARY, HeaderValue::from_static("Accept-Encoding"));
+    headers.extend(file.headers.iter().cloned());
+    if gzipped.is_some() && !known {
+        headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
     }
     response
 }
 
 /// A business's page, or its Markdown when that is asked for.
 pub(super) fn page(request: &Request, business: &Business) -> Response {
+    negotiated(request, business.file("index.html"), business.file("profile.md"))
+}
+
+pub(super) fn negotiated(request: &Request, html: Option<&File>, markdown: Option<&File>) -> Response {
     let accept = super::header(request, header::ACCEPT).unwrap_or_default();
-    let markdown = quality(accept, "text/markdown");
-    let path = if markdown > 0.0 && markdown >= quality(accept, "text/html") { "profile.md" } else { "index.html" };
-    let mut response = business.file(path).map_or_else(|| reply::not_found("No page."), |file| serve(request, file));
-    reply::set(&mut response, header::VARY, "Accept");
+    let wish = quality(accept, "text/markdown");
+    let file = if wish > 0.0 && wish >= quality(accept, "text/html") { markdown } else { html };
+    let mut response = file.map_or_else(|| reply::not_found("No page."), |file| serve(request, file));
+    reply::set(&mut response, header::VARY, "Accept, Accept-Encoding");
     response
 }
 
 /// The weight that an `Accept` header gives to a value by name, or zero.
-pub(super) fn quality(accept: &str, wanted: &str) -> f32 {
+fn quality(accept: &str, wanted: &str) -> f32 {
     let weight = |entry: &str| {
         let mut parts = entry.split(';').map(str::trim);
         parts.next().filter(|name| name.eq_ignore_ascii_case(wanted))?;

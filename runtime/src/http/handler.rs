@@ -30,12 +30,15 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: Reques
     let reads = matches!(*request.method(), Method::GET | Method::HEAD);
     match route::resolve(site, &host, uri.path()) {
         Route::File(file) if reads => files::serve(&request, file),
+        Route::Index if reads => files::negotiated(&request, site.file("index.html"), site.file("llms.txt")),
         Route::Health if reads => app.health.reply(&app.services).await,
         Route::Mcp(business) | Route::Page { business, is_endpoint: true } => {
             mcp::respond(caller, Some(Server::Business(business)), request).await
         }
         Route::Page { business, .. } if reads => files::page(&request, business),
-        Route::File(_) | Route::Health | Route::Page { .. } => reply::method_not_allowed("GET, HEAD, OPTIONS"),
+        Route::File(_) | Route::Index | Route::Health | Route::Page { .. } => {
+            reply::method_not_allowed("GET, HEAD, OPTIONS")
+        }
         Route::NoSuchEndpoint => mcp::respond(caller, None, request).await,
         Route::Action(business, action) => rest::action(caller, business, action, request).await,
         Route::SubmitByClientId => rest::by_client_id(caller, site, request).await,

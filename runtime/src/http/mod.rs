@@ -4,6 +4,7 @@ mod admin;
 mod body;
 mod client_address;
 mod files;
+mod form;
 mod handler;
 mod health;
 mod host;

@@ -1,10 +1,11 @@
-//! Leads over REST.
+//! Leads over REST, and from the HTML forms that post to the same addresses.
 
 use hyper::Method;
+use hyper::header::{ACCEPT, CONTENT_TYPE};
 use serde_json::Value;
 
 use super::body::{self, Unread};
-use super::{Request, Response, reply};
+use super::{Request, Response, form, header, reply};
 use crate::leads::{ErrorKind, Object, Refusal, Submission, submit};
 use crate::manifest::Action;
 use crate::site::{Business, Site};
@@ -12,7 +13,9 @@ use crate::store::Source;
 use crate::tools::Caller;
 
 struct Posted {
-    arguments: Object,
+    arguments: Result<Object, Refusal>,
+    source: Source,
+    wants_page: bool,
     idempotency_key: Option<Vec<u8>>,
 }
 
@@ -29,8 +32,10 @@ pub(super) async fn by_client_id(caller: Caller<'_>, site: &Site, request: Reque
         Ok(posted) => posted,
         Err(response) => return *response,
     };
-    let Some(slug) = posted.arguments.get("client_id").and_then(Value::as_str).filter(|slug| !slug.is_empty()) else {
-        return reply::refusal(&Refusal::invalid_field("client_id", "Name the business by its slug."));
+    let slug = match posted.arguments.as_ref().map(|arguments| arguments.get("client_id").and_then(Value::as_str)) {
+        Ok(Some(slug)) if !slug.is_empty() => slug,
+        Ok(_) => return reply::refusal(&Refusal::invalid_field("client_id", "Name the business by its slug.")),
+        Err(refusal) => return reply::refusal(refusal),
     };
     let Some(business) = site.by_slug(slug) else { return reply::not_found("No business has that client_id.") };
     let Some(action) = find_action(business, "submit") else { return no_such_action(business) };
@@ -53,30 +58,50 @@ async fn read_posted(request: Request) -> Result<Posted, Box<Response>> {
     }
     let idempotency_key =
         request.headers().get("idempotency-key").filter(|key| !key.is_empty()).map(|key| key.as_bytes().to_vec());
-    let body = body::read(request.into_body()).await.map_err(|unread| match unread {
-        Unread::TooLarge => reply::refusal(&Refusal::new(ErrorKind::TooLarge, unread.message())),
-        Unread::Incomplete => reply::error(unread.status(), "timeout", &unread.message()),
-    })?;
-    // The media type is not checked: `curl -d` labels JSON as a form.
-    let arguments = serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body))
-        .map_err(|error| reply::refusal(&Refusal::invalid_field("body", format!("Send one JSON object: {error}."))))?;
-    Ok(Posted { arguments, idempotency_key })
+    let says_form = header(&request, CONTENT_TYPE)
+        .is_some_and(|media_type| media_type.starts_with("application/x-www-form-urlencoded"));
+    let accept = header(&request, ACCEPT).unwrap_or_default();
+    let (accepts_html, accepts_json) = (accept.contains("text/html"), accept.contains("application/json"));
+    let (arguments, is_form) = match body::read(request.into_body()).await {
+        // `curl -d` labels JSON as a form.
+        Ok(body) if says_form && body.first().is_some_and(|first| !b"{[ \n\r\t\xef".contains(first)) => {
+            (Ok(form::fields(&body)), true)
+        }
+        Ok(body) => (json_fields(&body), false),
+        Err(unread @ Unread::TooLarge) => {
+            (Err(Refusal::new(ErrorKind::TooLarge, unread.message())), says_form && accepts_html)
+        }
+        Err(unread) => return Err(reply::error(unread.status(), "timeout", &unread.message()).into()),
+    };
+    let source = if is_form { Source::Form } else { Source::Openapi };
+    Ok(Posted { arguments, source, wants_page: is_form && (accepts_html || !accepts_json), idempotency_key })
 }
 
-async fn send(
-    caller: Caller<'_>,
-    business: &Business,
-    action: &Action,
-    Posted { arguments, idempotency_key }: Posted,
-) -> Response {
-    let submission =
-        Submission { business, action, arguments, source: Source::Openapi, client: caller.client, idempotency_key };
-    let outcome = match caller.count() {
-        Ok(()) => submit(caller.services, submission).await,
-        Err(wait) => Err(Refusal::rate_limited(wait).or_contact(business)),
+fn json_fields(body: &[u8]) -> Result<Object, Refusal> {
+    serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body))
+        .map_err(|error| Refusal::invalid_field("body", format!("Send one JSON object: {error}.")))
+}
+
+async fn send(caller: Caller<'_>, business: &Business, action: &Action, posted: Posted) -> Response {
+    let Posted { arguments, source, wants_page, idempotency_key } = posted;
+    let typed = wants_page.then(|| arguments.as_ref().cloned().unwrap_or_default());
+    let outcome = async {
+        caller.count().map_err(|wait| Refusal::rate_limited(wait).or_contact(business))?;
+        let arguments = arguments?;
+        // A person whose browser filled it in is told so, and can send the form again.
+        if source == Source::Form && arguments.get(form::HONEYPOT).is_some_and(|value| value != "") {
+            return Err(Refusal::new(ErrorKind::ValidationError, "A hidden field was filled in, so nothing was sent."));
+        }
+        submit(
+            caller.services,
+            Submission { business, action, arguments, source, client: caller.client, idempotency_key },
+        )
+        .await
     };
-    match outcome {
-        Ok(receipt) => reply::json(200, Value::Object(receipt).to_string()),
-        Err(refusal) => reply::refusal(&refusal),
+    match (outcome.await, typed) {
+        (Ok(receipt), None) => reply::json(200, Value::Object(receipt).to_string()),
+        (Err(refusal), None) => reply::refusal(&refusal),
+        (Ok(receipt), Some(_)) => form::confirmation(business, &receipt),
+        (Err(refusal), Some(typed)) => form::refusal(business, action, &typed, &refusal),
     }
 }

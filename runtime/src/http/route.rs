@@ -1,9 +1,12 @@
 //! Works out what a host and path are for. This is the only place where an address picks a business.
 
+use crate::manifest::SERVER_CARD_PATH;
 use crate::site::{Business, File, Site};
 
 pub(super) enum Route<'a> {
     Health,
+    /// The site's index page.
+    Index,
     File(&'a File),
     /// A business's page. At the root of its own host this is also its MCP endpoint.
     Page {
@@ -55,6 +58,10 @@ fn under_prefix<'a>(site: &Site, host: &str, path: &'a str) -> Option<&'a str> {
 fn on_shared_host<'a>(site: &'a Site, path: &'a str) -> Route<'a> {
     let (first, rest) = path.split_once('/').unwrap_or((path, ""));
     match (first, rest) {
+        ("", "") => Route::Index,
+        ("mcp", _) if let Some(slug) = rest.strip_suffix("/server-card") => {
+            site.by_slug(slug).map_or(NOTHING_HERE, server_card)
+        }
         ("mcp", slug) => site.by_slug(slug).map_or(Route::NoSuchEndpoint, Route::Mcp),
         ("api", "leads/submit") => Route::SubmitByClientId,
         ("api", _) if rest.starts_with("mcp") => Route::NotFound("Not an MCP path. On this host, use /mcp/SLUG."),
@@ -71,6 +78,11 @@ fn on_own_host<'a>(business: &'a Business, path: &'a str) -> Route<'a> {
         Route::Page { business, is_endpoint: true }
     } else if is_mcp_path(path) || path.strip_prefix("mcp/") == Some(&business.slug) {
         Route::Mcp(business)
+    } else if path
+        .strip_suffix("server-card")
+        .is_some_and(|endpoint| endpoint.is_empty() || endpoint.strip_suffix('/').is_some_and(is_mcp_path))
+    {
+        server_card(business)
     } else if path == "api/mcp" || path.starts_with("api/mcp/") {
         Route::NotFound("Not an MCP path. Use /mcp, /api/mcp/sse or /api/mcp/mcp; all speak Streamable HTTP.")
     } else if let Some(action) = path.strip_prefix("api/leads/") {
@@ -78,6 +90,10 @@ fn on_own_host<'a>(business: &'a Business, path: &'a str) -> Route<'a> {
     } else {
         file_or_index(path, |path| business.file(path))
     }
+}
+
+fn server_card(business: &Business) -> Route<'_> {
+    business.file(SERVER_CARD_PATH).map_or(NOTHING_HERE, Route::File)
 }
 
 fn without_business(path: &str) -> Route<'static> {

@@ -12,7 +12,7 @@ pub use contact::{Person, is_email, is_phone};
 pub use notice::shown;
 pub(crate) use notice::test_notice;
 pub use receipt::receipt_schema;
-pub use refusal::{ErrorKind, Issue, Refusal};
+pub use refusal::{ErrorKind, Fault, Issue, Refusal};
 pub use submit::{Submission, submit};
 pub(crate) use validate::read_fields;
 

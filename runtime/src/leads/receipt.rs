@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Object, is_email, is_phone};
-use crate::manifest::{Action, Business, FieldType};
+use crate::manifest::{Action, FieldType};
+use crate::site::Business;
 use crate::store::Lead;
 
 pub(super) fn receipt(business: &Business, action: &Action, lead: &Lead) -> Object {
@@ -12,7 +13,7 @@ pub(super) fn receipt(business: &Business, action: &Action, lead: &Lead) -> Obje
         ("lead_id".into(), lead.lead_id.as_str().into()),
         ("client_id".into(), business.slug.as_str().into()),
         ("message".into(), message(business, lead).into()),
-        ("received_at".into(), lead.received_at.to_string().into()),
+        ("received_at".into(), format!("{:.3}", lead.received_at).into()),
     ]);
     let echoed = action.fields.iter().filter(|field| field.echo);
     receipt.extend(echoed.filter_map(|field| Some((field.name.clone(), lead.fields.get(&field.name)?.clone()))));
@@ -21,15 +22,15 @@ pub(super) fn receipt(business: &Business, action: &Action, lead: &Lead) -> Obje
 
 /// Says only what is true, so it promises no reply that cannot come.
 fn message(business: &Business, lead: &Lead) -> String {
-    let mut message = format!("Your request to {} was received.", business.name);
-    if let Some(time) = &business.response_time {
-        message += &format!(" They usually answer {}.", time.trim_end_matches('.'));
-    }
+    let words = &business.wording.words;
     let mut texts = lead.fields.values().chain(lead.extra.values()).filter_map(Value::as_str);
-    if !texts.any(|text| is_email(text) || (is_phone(text) && text.parse::<jiff::civil::Date>().is_err())) {
-        message += " No phone or email was given, so they have no way to reply.";
-    }
-    message
+    let can_reply = texts.any(|text| is_email(text) || (is_phone(text) && text.parse::<jiff::civil::Date>().is_err()));
+    let sentences = [
+        Some(words.fill("receipt", &[&business.name])),
+        business.response_time.as_ref().map(|time| words.fill("receipt_answers", &[time.trim_end_matches('.')])),
+        (!can_reply).then(|| words.get("receipt_no_reply").into()),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// The JSON Schema of an action's receipt.

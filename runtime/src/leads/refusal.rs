@@ -60,7 +60,32 @@ pub struct Issue {
     /// The field's name.
     pub path: String,
     /// What is wrong with it.
+    #[serde(flatten)]
+    pub fault: Fault,
+}
+
+/// What is wrong with a value.
+#[derive(Debug, Serialize)]
+pub struct Fault {
+    /// For a model, in English.
     pub message: String,
+    /// Picks the phrase that a form shows, in its own language.
+    #[serde(skip)]
+    pub code: &'static str,
+    /// The number in that phrase, if it has one.
+    #[serde(skip)]
+    pub limit: String,
+}
+
+impl Fault {
+    pub(crate) fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { message: message.into(), code, limit: String::new() }
+    }
+
+    /// With `{}` in the message standing for the limit.
+    pub(crate) fn beyond(code: &'static str, message: &str, limit: impl ToString) -> Self {
+        Self { message: message.replace("{}", &limit.to_string()), code, limit: limit.to_string() }
+    }
 }
 
 /// A failure that the caller can act on.
@@ -91,7 +116,7 @@ impl Refusal {
     }
 
     pub(crate) fn invalid_field(path: &str, message: impl Into<String>) -> Self {
-        Self::invalid(vec![Issue { path: path.into(), message: message.into() }])
+        Self::invalid(vec![Issue { path: path.into(), fault: Fault::new("other", message) }])
     }
 
     pub(crate) fn rate_limited(Wait(seconds): Wait) -> Self {

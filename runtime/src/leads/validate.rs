@@ -2,7 +2,7 @@
 
 use serde_json::{Number, Value};
 
-use super::{Issue, Object, Refusal, is_email, is_phone};
+use super::{Fault, Issue, Object, Refusal, is_email, is_phone};
 use crate::limits;
 use crate::manifest::{Action, Field, FieldType};
 
@@ -14,7 +14,8 @@ pub(super) fn read_action(action: &Action, arguments: &mut Object) -> Result<Obj
         |field: &Field| values.contains_key(&field.name) || issues.iter().any(|issue| issue.path == field.name);
     if action.needs_contact && !contacts().any(was_given) {
         let message = "Give a phone number or an email address, so that the business can reply.";
-        issues.extend(contacts().map(|field| Issue { path: field.name.clone(), message: message.into() }));
+        issues
+            .extend(contacts().map(|field| Issue { path: field.name.clone(), fault: Fault::new("contact", message) }));
     }
     if issues.is_empty() { Ok(values) } else { Err(Refusal::invalid(issues)) }
 }
@@ -47,12 +48,12 @@ fn read_each(fields: &[Field], arguments: &mut Object) -> (Object, Vec<Issue>) {
     for field in fields {
         let read = match arguments.shift_remove(&field.name).filter(|value| !is_absent(value)) {
             Some(value) => read_value(field, value),
-            None if field.required => Err("This is required.".into()),
+            None if field.required => Err(Fault::new("required", "This is required.")),
             None => continue,
         };
         match read {
             Ok(value) => drop(values.insert(field.name.clone(), value)),
-            Err(message) => issues.push(Issue { path: field.name.clone(), message }),
+            Err(fault) => issues.push(Issue { path: field.name.clone(), fault }),
         }
     }
     (values, issues)
@@ -63,26 +64,33 @@ fn is_absent(value: &Value) -> bool {
     value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
-fn read_value(field: &Field, value: Value) -> Result<Value, String> {
+fn read_value(field: &Field, value: Value) -> Result<Value, Fault> {
     let text = match value {
         Value::String(text) if field.kind == FieldType::LongText => text.trim().replace("\r\n", "\n"),
         Value::String(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
         Value::Number(_) | Value::Bool(_) => value.to_string(),
-        _ => return Err("Give one value, not a list or an object.".into()),
+        _ => return Err(Fault::new("other", "Give one value, not a list or an object.")),
     };
     let length = text.chars().count();
     if length > field.kind.max_length() {
-        return Err(format!("Use at most {} characters.", field.kind.max_length()));
+        return Err(Fault::beyond("long", "Use at most {} characters.", field.kind.max_length()));
     }
     match field.kind {
-        FieldType::Email if !is_email(&text) => Err("Give an email address, such as name@example.com.".into()),
-        FieldType::Phone if !is_phone(&text) => Err("Give a full phone number, in digits.".into()),
-        FieldType::EmailOrPhone if !is_email(&text) && !is_phone(&text) => {
-            Err("Give one email address or one full phone number.".into())
+        FieldType::Email if !is_email(&text) => {
+            Err(Fault::new("email", "Give an email address, such as name@example.com."))
         }
-        FieldType::Number => within_bounds(field, number(&text).ok_or("Give a number, such as 12 or 12.5.")?),
+        FieldType::Phone if !is_phone(&text) => Err(Fault::new("phone", "Give a full phone number, in digits.")),
+        FieldType::EmailOrPhone if !is_email(&text) && !is_phone(&text) => {
+            Err(Fault::new("contact", "Give one email address or one full phone number."))
+        }
+        FieldType::Number => within_bounds(
+            field,
+            number(&text).ok_or_else(|| Fault::new("number", "Give a number, such as 12 or 12.5."))?,
+        ),
         FieldType::NumberOrText => match number(&text) {
-            Some(number) if number.as_f64() <= Some(0.0) => Err("Give a number above zero, or a few words.".into()),
+            Some(number) if number.as_f64() <= Some(0.0) => {
+                Err(Fault::new("positive", "Give a number above zero, or a few words."))
+            }
             // `1.500` may be fifteen hundred, so only what prints back the same becomes a number.
             Some(number) if number.to_string() == text => within_bounds(field, number),
             _ => long_enough(field, text, length),
@@ -90,11 +98,11 @@ fn read_value(field: &Field, value: Value) -> Result<Value, String> {
         FieldType::Boolean => match text.to_lowercase().as_str() {
             "true" | "yes" | "on" | "1" => Ok(true.into()),
             "false" | "no" | "off" | "0" => Ok(false.into()),
-            _ => Err("Give true or false.".into()),
+            _ => Err(Fault::new("choice", "Give true or false.")),
         },
         FieldType::Date => match text.parse::<jiff::civil::Date>() {
             Ok(date) if date.to_string() == text => Ok(text.into()),
-            _ => Err("Give a date as YYYY-MM-DD.".into()),
+            _ => Err(Fault::new("date", "Give a date as YYYY-MM-DD.")),
         },
         FieldType::Choice => choice(field, &text),
         _ => long_enough(field, text, length),
@@ -105,22 +113,22 @@ fn number(text: &str) -> Option<Number> {
     text.parse::<i64>().map(Number::from).ok().or_else(|| Number::from_f64(text.parse().ok()?))
 }
 
-fn within_bounds(field: &Field, number: Number) -> Result<Value, String> {
+fn within_bounds(field: &Field, number: Number) -> Result<Value, Fault> {
     match (&field.min, &field.max) {
-        (Some(min), _) if number.as_f64() < min.as_f64() => Err(format!("Give {min} or more.")),
-        (_, Some(max)) if number.as_f64() > max.as_f64() => Err(format!("Give {max} or less.")),
+        (Some(min), _) if number.as_f64() < min.as_f64() => Err(Fault::beyond("low", "Give {} or more.", min)),
+        (_, Some(max)) if number.as_f64() > max.as_f64() => Err(Fault::beyond("high", "Give {} or less.", max)),
         _ => Ok(number.into()),
     }
 }
 
-fn long_enough(field: &Field, text: String, length: usize) -> Result<Value, String> {
+fn long_enough(field: &Field, text: String, length: usize) -> Result<Value, Fault> {
     match field.min_length {
-        Some(least) if length < least => Err(format!("Use at least {least} characters.")),
+        Some(least) if length < least => Err(Fault::beyond("short", "Use at least {} characters.", least)),
         _ => Ok(text.into()),
     }
 }
 
-fn choice(field: &Field, text: &str) -> Result<Value, String> {
+fn choice(field: &Field, text: &str) -> Result<Value, Fault> {
     let lowered = text.to_lowercase();
     let choices = || field.choices.iter();
     choices()
@@ -130,6 +138,10 @@ fn choice(field: &Field, text: &str) -> Result<Value, String> {
         })
         .map(|choice| choice.value.as_str().into())
         .ok_or_else(|| {
-            format!("Choose one of: {}.", choices().map(|choice| &*choice.value).collect::<Vec<_>>().join(", "))
+            Fault::beyond(
+                "choice",
+                "Choose one of: {}.",
+                choices().map(|choice| &*choice.value).collect::<Vec<_>>().join(", "),
+            )
         })
 }

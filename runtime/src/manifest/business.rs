@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Destination};
+use super::{Action, Destination, Template};
 use crate::search::SearchIndex;
 
 /// The manifest of one published business.
@@ -24,6 +24,12 @@ pub struct Business {
     pub timezone: Option<String>,
     /// The business's advertised addresses.
     pub urls: Urls,
+    /// How its MCP server names itself.
+    pub identity: Identity,
+    /// For its pages.
+    pub page_headers: PageHeaders,
+    /// For answering its forms.
+    pub forms: Forms,
     /// Other ways in, for when a call fails.
     pub contact: Contact,
     /// Completes "usually answers …".
@@ -57,6 +63,35 @@ pub struct Urls {
     pub page: String,
     /// The MCP endpoint.
     pub mcp: String,
+}
+
+/// An MCP server's name, as its server card gives it.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Identity {
+    /// In reverse-DNS form.
+    pub name: String,
+    /// For people.
+    pub title: String,
+    /// Of its entry in the MCP Registry.
+    pub version: String,
+}
+
+/// Header values that go with a page.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct PageHeaders {
+    /// `Link`.
+    pub link: String,
+    /// `Content-Security-Policy`.
+    pub policy: String,
+}
+
+/// The HTML with which a form is answered.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Forms {
+    /// Has the slots `title`, `message`, `note` and `form`.
+    pub page: Template,
+    /// Each has `value:FIELD`, `choice:FIELD=VALUE`, `error:FIELD` and `invalid:FIELD`.
+    pub by_action: Vec<(String, Template)>,
 }
 
 /// A business's public phone and email.

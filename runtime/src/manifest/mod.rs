@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 pub use action::{Action, Choice, Field, FieldType, input_schema};
-pub use business::{Business, Contact, Urls};
+pub use business::{Business, Contact, Forms, Identity, PageHeaders, Urls};
 pub use destination::{Destination, Setting, is_private_host, webhook_url};
 pub use template::{Slot, Template};
 pub use words::Words;
@@ -22,6 +22,9 @@ pub use words::Words;
 pub const FORMAT_VERSION: u32 = 1;
 /// Where the [`Index`] lies in a site.
 pub const INDEX_PATH: &str = "manifests/index.json";
+
+/// Where the MCP server card lies in a document root.
+pub const SERVER_CARD_PATH: &str = ".well-known/mcp/server-card.json";
 
 /// Where a business's manifest lies in a site.
 pub fn business_path(slug: &str) -> String {
@@ -62,6 +65,8 @@ pub struct Settings {
     pub base_url: String,
     /// Where the runtime is, with no trailing slash. Usually the same as `base_url`.
     pub runtime_url: String,
+    /// For the site's index page.
+    pub page_headers: PageHeaders,
     /// The operator's destinations, which get alerts.
     pub notify: Vec<Destination>,
     /// The wording and mail of English and of each business's language.

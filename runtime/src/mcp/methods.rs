@@ -37,8 +37,10 @@ impl MethodResult<'_> {
         if era == Era::Handshake && !self.always_stateless {
             return String::new();
         }
-        let mut fields =
-            format!(r#""resultType":"complete","_meta":{{"io.modelcontextprotocol/serverInfo":{}}}"#, server.info());
+        let mut fields = format!(
+            r#""resultType":"complete","_meta":{{"io.modelcontextprotocol/serverInfo":{}}}"#,
+            server.info(Era::Stateless)
+        );
         if self.cacheable {
             fields += &format!(r#","ttlMs":{CACHE_MILLIS},"cacheScope":"public""#);
         }
@@ -61,7 +63,7 @@ pub(super) async fn run<'a>(
         ("initialize", Era::Handshake) => MethodResult::plain(&json!({
             "protocolVersion": negotiate(params.protocol_version.as_ref().and_then(Value::as_str)),
             "capabilities": capabilities(),
-            "serverInfo": server.info(),
+            "serverInfo": server.info(era),
             "instructions": server.instructions(),
         })),
         ("server/discover", _) => {

@@ -18,6 +18,7 @@ use envelope::{Body, Message};
 use error::Error;
 
 pub(crate) use server::Server;
+pub use version::VERSIONS;
 pub(crate) use version::{Era, Headers};
 
 /// An HTTP status and a JSON body, which is empty for 202.

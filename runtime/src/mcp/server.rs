@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::version::Era;
 use crate::leads::Object;
+use crate::manifest::{Action, Identity};
 use crate::site::Business;
 use crate::tools::{self, Caller, Outcome};
 
@@ -19,9 +21,12 @@ impl<'a> Server<'a> {
         Some(business)
     }
 
-    pub(super) fn info(self) -> Value {
+    /// From 2026-07-28 it must agree with the server card. Older clients show `name`, so they get the title there.
+    pub(super) fn info(self, era: Era) -> Value {
         let Self::Business(business) = self;
-        json!({ "name": business.name, "title": business.name, "version": env!("CARGO_PKG_VERSION"), "websiteUrl": business.urls.page })
+        let Identity { name, title, version } = &business.identity;
+        let name = if era == Era::Stateless { name } else { &business.name };
+        json!({ "name": name, "title": title, "version": version, "websiteUrl": business.urls.page })
     }
 
     pub(super) fn instructions(self) -> String {
@@ -37,7 +42,7 @@ impl<'a> Server<'a> {
             text += &format!(
                 " These send a real request to the business, so use them only when the person wants that: {}. {}",
                 sending.join(", "),
-                crate::manifest::Action::GROUND_RULE
+                Action::GROUND_RULE
             );
         }
         text

@@ -6,7 +6,7 @@ use super::envelope::Message;
 use super::error::Error;
 
 /// Every protocol version that is answered, newest first.
-pub(super) const VERSIONS: [&str; 5] = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+pub const VERSIONS: [&str; 5] = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 
 /// The versions of one era are all answered alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

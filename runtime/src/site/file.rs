@@ -1,55 +1,109 @@
 //! A public file, held in memory with what an answer needs.
 
-use std::sync::Arc;
+use std::io::Write;
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
+use flate2::{Compression, write::GzEncoder};
+use hyper::header::{CONTENT_SECURITY_POLICY, HeaderName, HeaderValue, LINK};
+
+use crate::manifest::PageHeaders;
+
+/// Anything shorter fits in one packet anyway.
+const SHORTEST_COMPRESSED: usize = 256;
 
 /// A file under `public/`.
 pub struct File {
-    pub(super) content: Arc<Content>,
+    content: Arc<Content>,
     pub(crate) media_type: &'static str,
+    /// Those that only this file has.
+    pub(crate) headers: Box<[(HeaderName, HeaderValue)]>,
 }
 
 /// Shared by all files with the same bytes.
 pub(super) struct Content {
-    bytes: Bytes,
-    etag: Bytes,
+    plain: Encoded,
+    gzipped: OnceLock<Option<Box<Encoded>>>,
+}
+
+/// Bytes as they are sent.
+pub(crate) struct Encoded {
+    pub(crate) bytes: Bytes,
+    pub(crate) etag: HeaderValue,
+}
+
+impl Encoded {
+    fn new(bytes: Vec<u8>, tag: &str) -> Self {
+        let etag = HeaderValue::try_from(format!("\"{tag}\"")).unwrap_or(HeaderValue::from_static("\"\""));
+        Self { bytes: bytes.into_boxed_slice().into(), etag }
+    }
 }
 
 impl Content {
     pub(super) fn new(bytes: Vec<u8>, hash: &str) -> Self {
-        Self { bytes: bytes.into(), etag: format!("\"{hash}\"").into() }
+        Self { plain: Encoded::new(bytes, hash), gzipped: OnceLock::new() }
     }
 }
 
 impl File {
-    /// Its hash, and what it shares with files of that hash.
-    pub(super) fn shared(&self) -> (&[u8], Arc<Content>) {
-        let etag = &self.content.etag;
-        (etag.get(1..etag.len() - 1).unwrap_or_default(), Arc::clone(&self.content))
+    /// The file at that path in a document root whose pages have those headers.
+    pub(super) fn new(path: &str, content: Arc<Content>, page: &PageHeaders) -> Self {
+        let media_type = media_type(path);
+        let has_links = matches!(path, "index.html" | "profile.md" | ".well-known/api-catalog");
+        let policy = match path {
+            "index.html" | "setup.html" => Some(page.policy.as_str()),
+            // A logo opened by itself must not run scripts on this origin.
+            _ => (media_type == "image/svg+xml").then_some("sandbox"),
+        };
+        let headers = [(LINK, has_links.then_some(page.link.as_str())), (CONTENT_SECURITY_POLICY, policy)];
+        Self {
+            content,
+            media_type,
+            headers: headers.into_iter().filter_map(|(name, value)| Some((name, value?.parse().ok()?))).collect(),
+        }
     }
 
-    pub(crate) fn bytes(&self) -> &Bytes {
-        &self.content.bytes
+    pub(super) fn content(&self) -> Arc<Content> {
+        Arc::clone(&self.content)
     }
 
-    pub(crate) fn etag(&self) -> &Bytes {
-        &self.content.etag
+    pub(crate) fn hash(&self) -> &[u8] {
+        let etag = self.content.plain.etag.as_bytes();
+        etag.get(1..etag.len() - 1).unwrap_or_default()
+    }
+
+    pub(crate) fn plain(&self) -> &Encoded {
+        &self.content.plain
+    }
+
+    /// Text is compressed when it is first asked for that way, and kept.
+    pub(crate) fn gzipped(&self) -> Option<&Encoded> {
+        let compress = || {
+            let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+            encoder.write_all(&self.plain().bytes).ok()?;
+            Some(Encoded::new(encoder.finish().ok()?, &format!("{}-gzip", str::from_utf8(self.hash()).ok()?)).into())
+        };
+        let is_text = ["text/", "json", "xml"].iter().any(|mark| self.media_type.contains(mark));
+        (is_text && self.plain().bytes.len() >= SHORTEST_COMPRESSED)
+            .then(|| self.content.gzipped.get_or_init(compress).as_deref())?
     }
 }
 
 /// The `Content-Type` of a file with that path.
 pub fn media_type(path: &str) -> &'static str {
     let name = path.rsplit('/').next().unwrap_or(path);
-    match name.rsplit_once('.').map_or("txt", |(_, extension)| extension) {
-        "html" => "text/html; charset=utf-8",
-        "md" => "text/markdown; charset=utf-8",
-        "txt" => "text/plain; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "js" => "text/javascript; charset=utf-8",
-        "xml" => "application/xml; charset=utf-8",
-        "json" => "application/json; charset=utf-8",
-        "jsonld" => "application/ld+json; charset=utf-8",
-        extension => mime_guess::from_ext(extension).first_raw().unwrap_or("application/octet-stream"),
+    match (name, name.rsplit_once('.').map_or("txt", |(_, extension)| extension)) {
+        ("server-card.json", _) => "application/mcp-server-card+json",
+        ("ai-catalog.json" | "ard.json", _) => "application/ai-catalog+json",
+        ("api-catalog", _) => "application/linkset+json; profile=\"https://www.rfc-editor.org/info/rfc9727\"",
+        (_, "html") => "text/html; charset=utf-8",
+        (_, "md") => "text/markdown; charset=utf-8",
+        (_, "txt") => "text/plain; charset=utf-8",
+        (_, "css") => "text/css; charset=utf-8",
+        (_, "js") => "text/javascript; charset=utf-8",
+        (_, "xml") => "application/xml; charset=utf-8",
+        (_, "json") => "application/json; charset=utf-8",
+        (_, "jsonld") => "application/ld+json; charset=utf-8",
+        (_, extension) => mime_guess::from_ext(extension).first_raw().unwrap_or("application/octet-stream"),
     }
 }

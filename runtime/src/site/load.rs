@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, ensure};
 use url::Url;
 
-use super::file::{Content, File, media_type};
+use super::file::{Content, File};
 use super::{Business, Files, Mount, Site};
 use crate::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index, Stamp};
 
@@ -47,12 +47,12 @@ impl Site {
             .into_iter()
             .flat_map(|site| site.businesses.iter().map(|business| &business.files).chain([&site.files]));
         let mut contents: HashMap<&[u8], Arc<Content>> =
-            file_sets.flat_map(HashMap::values).map(File::shared).collect();
+            file_sets.flat_map(HashMap::values).map(|file| (file.hash(), file.content())).collect();
         for (path, hash) in &index.files {
             if let Some(public_path) = path.strip_prefix("public/") {
                 let bytes = read_checked(folder, path, hash)?;
                 let content = contents.entry(hash.as_bytes()).or_insert_with(|| Arc::new(Content::new(bytes, hash)));
-                site.add_file(public_path, File { content: Arc::clone(content), media_type: media_type(path) });
+                site.add_file(public_path, Arc::clone(content));
             }
         }
         Ok(site)
@@ -67,11 +67,14 @@ impl Site {
         self.businesses.push(Business { manifest, wording, files: Files::new(), profile_answer: OnceLock::new() });
     }
 
-    fn add_file(&mut self, path: &str, file: File) {
+    fn add_file(&mut self, path: &str, content: Arc<Content>) {
         let owned = path.split_once('/').and_then(|(slug, rest)| Some((*self.by_slug.get(slug)?, rest)));
         match owned {
-            Some((at, rest)) => self.businesses[at].files.insert(rest.into(), file),
-            None => self.files.insert(path.into(), file),
+            Some((at, rest)) => {
+                let business = &mut self.businesses[at];
+                business.files.insert(rest.into(), File::new(rest, content, &business.manifest.page_headers))
+            }
+            None => self.files.insert(path.into(), File::new(path, content, &self.settings.page_headers)),
         };
     }
 }

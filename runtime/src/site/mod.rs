@@ -79,7 +79,7 @@ impl Business {
 
     /// The text of one of the generated files.
     pub(crate) fn text(&self, path: &str) -> &str {
-        self.file(path).and_then(|file| str::from_utf8(file.bytes()).ok()).unwrap_or_default()
+        self.file(path).and_then(|file| str::from_utf8(&file.plain().bytes).ok()).unwrap_or_default()
     }
 }
 

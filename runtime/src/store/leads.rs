@@ -22,11 +22,17 @@ pub struct Lead {
     /// The surface that it came through.
     pub source: Source,
     /// When it came.
+    #[serde(serialize_with = "with_milliseconds")]
     pub received_at: Timestamp,
     /// The action's fields, as validated.
     pub fields: Map<String, Value>,
     /// The arguments that the action does not define.
     pub extra: Map<String, Value>,
+}
+
+/// Always with three decimals, so that times sort as text.
+fn with_milliseconds<S: serde::Serializer>(time: &Timestamp, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&format_args!("{time:.3}"))
 }
 
 /// The surface that a lead came through.
@@ -37,6 +43,8 @@ pub enum Source {
     Mcp,
     /// A REST call.
     Openapi,
+    /// The form on the page.
+    Form,
 }
 
 impl Source {
@@ -45,6 +53,7 @@ impl Source {
         match self {
             Self::Mcp => "mcp",
             Self::Openapi => "openapi",
+            Self::Form => "form",
         }
     }
 }

@@ -55,6 +55,7 @@ impl Store {
 
     /// Opens a store that must exist already, so that a mistyped path does not look like "no leads".
     pub async fn open(location: &str) -> Result<Self> {
+        ensure!(location != "none", "a runtime with `--store none` keeps nothing to look at");
         ensure!(
             location.contains("://") || Path::new(location).is_file(),
             "there is no store at {location}; name it with --store"

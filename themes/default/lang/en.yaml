@@ -82,7 +82,6 @@ search_credentials: licensed insured certified qualified
 search_booking: booking reserve reservation appointment
 
 # Mail and chat messages
-direction: ltr
 reference: Reference
 received: Received
 "yes": "yes"
@@ -91,3 +90,51 @@ mail_lead: "New request for {0}: {1}"
 mail_extra: "{0} (not asked for)"
 mail_reply: Reply to this mail to answer the customer.
 mail_test: "TEST: this is how leads for {0} will arrive"
+
+# Receipts
+receipt: "Your request to {0} was received."
+receipt_answers: "They usually answer {0}."
+receipt_no_reply: No phone or email was given, so they have no way to reply.
+
+# The built-in actions and their fields
+action_submit_inquiry: Send a message
+action_request_callback: Request a callback
+action_request_quote: Request a quote
+field_name: Name
+field_email: Email
+field_phone: Phone
+field_message: Message
+field_preferredTime: Best time to call
+field_topic: Topic
+field_projectDetails: Details of the job
+field_budget: Budget
+field_timeline: Timeline
+
+# Forms
+optional: optional
+choose: Choose…
+send: Send
+back: "Back to {0}"
+form_thanks: Thank you
+form_not_sent: Your request was not sent
+form_fix: Please correct what is marked below, and send it again.
+form_try_again: Please try again in a moment.
+form_too_long: It was too long. Please go back and shorten it.
+form_other_way: "You can also reach us directly: {0}"
+fault_required: Please fill this in.
+fault_contact: Give a phone number or an email address.
+fault_email: Give an email address, such as name@example.com.
+fault_phone: Give a full phone number.
+fault_number: Give a number.
+fault_positive: Give a number above zero, or a few words.
+fault_low: "Give {0} or more."
+fault_high: "Give {0} or less."
+fault_short: "Use at least {0} characters."
+fault_long: "Use at most {0} characters."
+fault_date: Give a date as YYYY-MM-DD.
+fault_choice: Choose one from the list.
+fault_other: Please check this.
+
+# The site's index
+business_count: "Businesses: {0}"
+browse: Browse by name

@@ -1,20 +1,24 @@
 //! The kinds of value in content. Each is parsed once, into a type that cannot be wrong.
 
 mod calendar;
+mod colour;
 mod markdown;
 mod names;
 mod phone;
 mod place;
 mod price;
+mod registry;
 mod text;
 mod web;
 
 pub use calendar::{Duration, Timezone};
+pub use colour::Colour;
 pub use markdown::{Markdown, to_html};
 pub use names::{BusinessType, Language, Name, Slug};
 pub use phone::Phone;
 pub use place::{Country, Decimal};
 pub use price::{Amount, Currency, Price};
+pub use registry::{RegistryProof, Version};
 pub use text::Line;
 pub use web::{BaseUrl, Email, Host, LinkUrl, WebUrl};
 

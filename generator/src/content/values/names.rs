@@ -67,6 +67,15 @@ text_type! {
 }
 
 impl Language {
+    /// `rtl` or `ltr`.
+    pub fn direction(&self) -> &'static str {
+        if ["ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"].contains(&self.primary()) {
+            "rtl"
+        } else {
+            "ltr"
+        }
+    }
+
     /// The language without its region or script.
     pub fn primary(&self) -> &str {
         self.split('-').next().unwrap_or(self)

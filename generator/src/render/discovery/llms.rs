@@ -5,9 +5,9 @@ use serde_json::json;
 use shopsign_runtime::manifest::Action;
 use shopsign_runtime::{limits, tools};
 
-use super::{File, Listing, Site, Subject};
+use crate::render::{File, Listing, Site, Subject};
 
-pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
+pub(in crate::render) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let mut context = subject.context.clone();
     let tools = tools::offered(&subject.manifest)
         .map(|(name, description)| json!({ "name": name, "description": description }));
@@ -17,7 +17,7 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     Ok(File::new("llms.txt", subject.site.theme.render("llms.txt", &context)?).with_aliases(&[".well-known/llms.txt"]))
 }
 
-pub(super) fn render_site(site: &Site<'_>, listings: &[Listing]) -> Result<Vec<File>> {
+pub(in crate::render) fn render_site(site: &Site<'_>, listings: &[Listing]) -> Result<Vec<File>> {
     let mut context = site.context();
     context.insert("businesses", listings);
     Ok(File::new("llms.txt", site.theme.render("site-llms.txt", &context)?).with_aliases(&[".well-known/llms.txt"]))

@@ -1,0 +1,40 @@
+//! `shopsign setup`.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::{RootFlag, find};
+use crate::render::addresses::SiteAddresses;
+use crate::render::{Site, Subject, setup};
+
+#[derive(Args)]
+pub(super) struct Setup {
+    /// The business
+    slug: String,
+    #[command(flatten)]
+    root: RootFlag,
+}
+
+impl Setup {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        let project = self.root.load_quietly()?;
+        let business = find(&project, &self.slug)?;
+        ensure!(
+            !business.draft,
+            "`{}` is a draft, so there is nothing to point to yet; remove `draft: true`",
+            self.slug
+        );
+        let site = Site::new(&project, SiteAddresses::of(&project.site))?;
+        let subject = Subject::new(&site, business)?;
+        let (steps, page) = (setup::steps(&subject)?, subject.addresses.file("setup.html"));
+        writeln!(
+            io::stdout(),
+            "# {}\n\n{steps}\nThe same, as a page to send to a webmaster: {page}",
+            business.profile.name
+        )?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,45 @@
+//! What to add to a business's own website and DNS, as text and as a page to send to its webmaster.
+
+use std::net::IpAddr;
+
+use anyhow::Result;
+use pulldown_cmark::{Event, Parser};
+use serde_json::json;
+
+use super::addresses::{AI_CATALOG, host_of};
+use super::{File, Subject, json_ld};
+
+/// The steps, in Markdown.
+pub fn steps(subject: &Subject<'_>) -> Result<String> {
+    let (business, site) = (subject.business, &subject.site.addresses);
+    let domain = business.domain.as_ref().map(|domain| &*domain.value);
+    let target = host_of(&site.runtime);
+    let alias = domain.filter(|domain| *domain != site.base_host && *domain != target).map(|domain| {
+        match target.trim_matches(['[', ']']).parse() {
+            Ok(IpAddr::V4(address)) => format!("{domain}.  A  {address}"),
+            Ok(IpAddr::V6(address)) => format!("{domain}.  AAAA  {address}"),
+            Err(_) => format!("{domain}.  CNAME  {target}."),
+        }
+    });
+    let website = business.profile.website.as_deref().map(host_of);
+    let zone = website.as_deref().map(|host| host.strip_prefix("www.").unwrap_or(host)).or(domain);
+    let mut context = subject.context.clone();
+    context.insert("dns", &json!({ "alias": alias, "zone": zone, "pending": business.domain_pending }));
+    context.insert("catalog", &subject.addresses.file(AI_CATALOG));
+    context.insert("link_header", &subject.manifest.page_headers.link);
+    context.insert("json_ld", &json_ld::for_script(subject));
+    subject.site.theme.render("setup.md", &context)
+}
+
+pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
+    let mut html = String::new();
+    let as_text = |event| match event {
+        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+        other => other,
+    };
+    let steps = steps(subject)?;
+    pulldown_cmark::html::push_html(&mut html, Parser::new(&steps).map(as_text));
+    let mut context = subject.context.clone();
+    context.insert("steps", &html);
+    Ok(vec![File::new("setup.html", subject.site.theme.render("setup.html", &context)?)])
+}

@@ -1,0 +1,78 @@
+//! Answers an HTML form with a page: a confirmation, or the form again with what was typed and what to fix.
+
+use hyper::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY};
+use serde_json::Value;
+
+use super::{Response, reply};
+use crate::leads::{ErrorKind, Issue, Object, Refusal};
+use crate::manifest::{Action, Slot};
+use crate::site::Business;
+
+/// A field that people do not see. No action can have a field of this name.
+pub(super) const HONEYPOT: &str = "_trap";
+
+pub(super) fn fields(body: &[u8]) -> Object {
+    url::form_urlencoded::parse(body).map(|(name, value)| (name.into_owned(), value.into())).collect()
+}
+
+pub(super) fn confirmation(business: &Business, receipt: &Object) -> Response {
+    let words = &business.wording.words;
+    let text = |key: &str| receipt.get(key).and_then(Value::as_str).unwrap_or_default();
+    let reference = format!("{}: {}", words.get("reference"), text("lead_id"));
+    page(200, business, words.get("form_thanks"), text("message"), &reference, "")
+}
+
+pub(super) fn refusal(business: &Business, action: &Action, typed: &Object, refusal: &Refusal) -> Response {
+    let words = &business.wording.words;
+    let mut slots: Vec<(String, Slot<'_>)> = Vec::new();
+    for (name, value) in typed.iter().filter_map(|(name, value)| Some((name, value.as_str()?))) {
+        slots.extend([
+            (format!("value:{name}"), Slot::Escaped(value)),
+            (format!("choice:{name}={value}"), Slot::Raw(" selected")),
+        ]);
+    }
+    let in_words = |issue: &Issue| words.fill(&format!("fault_{}", issue.fault.code), &[&issue.fault.limit]);
+    let faults: Vec<(&String, String)> = refusal.issues.iter().map(|issue| (&issue.path, in_words(issue))).collect();
+    for (name, fault) in &faults {
+        slots.extend([
+            (format!("error:{name}"), Slot::Escaped(fault)),
+            (format!("invalid:{name}"), Slot::Raw(" aria-invalid=\"true\"")),
+        ]);
+    }
+    let slots: Vec<(&str, Slot<'_>)> = slots.iter().map(|(name, slot)| (name.as_str(), *slot)).collect();
+    let form =
+        business.forms.by_action.iter().find(|(name, _)| *name == action.name).map(|(_, form)| form.fill(&slots));
+    let (message, other_way) = match refusal.error {
+        ErrorKind::ValidationError if !faults.is_empty() => ("form_fix", None),
+        ErrorKind::TooLarge => ("form_too_long", Some(&business.contact)),
+        _ => ("form_try_again", Some(&business.contact)),
+    };
+    let ways = other_way
+        .map(|contact| words.list([&contact.phone, &contact.email].into_iter().flatten().cloned()))
+        .filter(|ways| !ways.is_empty());
+    let note = ways.map(|ways| words.fill("form_other_way", &[&format!("\u{2066}{ways}\u{2069}")])).unwrap_or_default();
+    let response = page(
+        refusal.error.status(),
+        business,
+        words.get("form_not_sent"),
+        words.get(message),
+        &note,
+        &form.unwrap_or_default(),
+    );
+    reply::retry_after(response, refusal.retry_after)
+}
+
+fn page(status: u16, business: &Business, title: &str, message: &str, note: &str, form: &str) -> Response {
+    let slots = [
+        ("title", Slot::Escaped(title)),
+        ("message", Slot::Escaped(message)),
+        ("note", Slot::Escaped(note)),
+        ("form", Slot::Raw(form)),
+    ];
+    let mut response = reply::with_body(status, "text/html; charset=utf-8", business.forms.page.fill(&slots).into());
+    reply::set(&mut response, CACHE_CONTROL, "no-store");
+    response
+        .headers_mut()
+        .extend(business.page_headers.policy.parse().ok().map(|policy| (CONTENT_SECURITY_POLICY, policy)));
+    response
+}
