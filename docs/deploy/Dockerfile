@@ -1,0 +1,24 @@
+# From the top of the repository: docker build -f docs/deploy/Dockerfile -t shopsign .
+FROM rust:1.95-bookworm AS build
+WORKDIR /src
+COPY Cargo.toml Cargo.lock ./
+COPY generator generator
+COPY runtime runtime
+COPY themes themes
+RUN cargo build --release --locked
+
+FROM debian:bookworm-slim
+# The certificates are for delivery: webhooks, Slack, SMTP and PostgreSQL.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates \
+    && rm -rf /var/lib/apt/lists/* \
+    && groupadd --gid 10001 shopsign \
+    && useradd --uid 10001 --gid 10001 --no-create-home --shell /usr/sbin/nologin shopsign \
+    && install -d -o shopsign -g shopsign -m 0700 /data
+COPY --from=build /src/target/release/shopsign /src/target/release/shopsign-runtime /usr/local/bin/
+USER 10001:10001
+# PORT, and not SHOPSIGN_LISTEN, so that a platform can choose another.
+ENV PORT=8080 SHOPSIGN_SITE=/srv/shopsign/current SHOPSIGN_STORE=/data/shopsign.db
+VOLUME /data
+EXPOSE 8080
+CMD ["shopsign-runtime", "serve"]
