@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=site.schema.json
 name: Main Street Agents
 base_url: https://agents.example
 # Gets alerts, and the leads of any business that has no destination of its own.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../business.schema.json
 name: Café de l'Étoile
 type: Restaurant
 language: fr

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../business.schema.json
 name: Dune Software
 type: ProfessionalService
 summary: A Dubai studio that builds Flutter apps, web applications and location-aware AI.

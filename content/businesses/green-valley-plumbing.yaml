@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../business.schema.json
 name: Green Valley Plumbing
 id: green-valley-plumbing
 former_slugs:

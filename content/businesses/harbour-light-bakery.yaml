@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../business.schema.json
 # A draft is checked like any other business, but nothing about it is published.
 name: Harbour Light Bakery
 draft: true

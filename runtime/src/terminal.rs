@@ -26,3 +26,11 @@ pub fn exit_status(outcome: anyhow::Result<ExitCode>) -> ExitCode {
         ExitCode::FAILURE
     })
 }
+
+/// Prints a program's completions for a shell.
+pub fn print_completions<Program: clap::CommandFactory>(shell: clap_complete::Shell) -> io::Result<()> {
+    let (mut command, mut script) = (Program::command(), Vec::new());
+    let name = command.get_name().to_owned();
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    io::stdout().write_all(&script)
+}

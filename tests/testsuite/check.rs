@@ -1,6 +1,6 @@
 //! What owners are told about their content.
 
-use crate::fixture::{PLUMBER, Project};
+use crate::fixture::{PLUMBER, Project, Run, shopsign};
 
 #[test]
 fn one_run_reports_every_error_of_every_file_with_its_place_and_fix() {
@@ -75,4 +75,31 @@ fn a_phone_that_does_not_validate_is_a_warning_and_is_published_as_typed() {
 fn a_business_on_the_sites_own_host_must_not_cut_others_off() {
     let project = Project::with("name: Ace\ndomain: agents.example");
     project.business("bee", PLUMBER).run(&["check"]).fails().says("bee.yaml could not be reached");
+}
+
+#[test]
+fn check_says_what_an_agent_will_miss_and_strict_fails_on_it() {
+    let project = Project::with("name: Ace");
+    project.run(&["check"]).succeeds().says("no hours").says("no contact").says("no address");
+    project.run(&["check", "--strict"]).fails();
+    Project::samples().run(&["check", "--strict"]).succeeds();
+}
+
+#[test]
+fn check_reports_to_programs_and_to_pull_requests() {
+    let project = Project::new();
+    project
+        .write("agency/content/site.yaml", "name: A\nbase_url: a.example")
+        .write("agency/content/businesses/a,b.yaml", "name: A\ndraft: 100%");
+    let run = Run::of(
+        shopsign()
+            .args(["check", "--root", "agency", "--format", "json"])
+            .current_dir(project.path(""))
+            .env("GITHUB_ACTIONS", "true"),
+    )
+    .fails();
+    let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let error = report["diagnostics"].as_array().unwrap().iter().find(|found| found["severity"] == "error").unwrap();
+    assert_eq!((&report["ok"], &error["line"], &error["snippet"]), (&false.into(), &2.into(), &"draft: 100%".into()));
+    run.says("::error file=agency/content/businesses/a%2Cb.yaml,line=2,col=8::`100%25` is neither yes nor no%0Ahelp:");
 }

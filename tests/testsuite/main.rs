@@ -3,11 +3,14 @@
 
 mod build;
 mod check;
+mod defaults;
 mod delivery;
 mod discovery;
 mod files;
 mod fixture;
 mod forms;
+mod init;
+mod input;
 mod lead_commands;
 mod leads;
 mod limits;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::fixture::{Project, Server, shopsign};
+use crate::fixture::{Project, Server, eventually, shopsign};
 
 fn preview(project: &Project, flags: &[&str]) -> Server {
     Server::start(
@@ -26,4 +26,21 @@ fn the_preview_has_local_addresses_and_prints_leads() {
     server.wait_for_output("Would send to email dispatch@greenvalley.example");
     server.wait_for_output("Would send to webhook ${GVP_WEBHOOK_URL}");
     assert!(!project.path("site").exists() && !project.path("data").exists());
+}
+
+#[test]
+fn a_save_rebuilds_and_an_error_leaves_the_last_good_site() {
+    let project = Project::with("name: First\ndraft: true");
+    let server = preview(&project, &["--drafts"]);
+    let (page, at_start) = (server.get("/ace/"), server.get("/_preview").json());
+    assert!(page.body.contains("/_preview") && page.header("content-security-policy").contains("script-src 'sha256-"));
+    project.business("ace", "nmae: Broken");
+    server.wait_for_output("last good site");
+    let status = server.get("/_preview").json();
+    assert!(status["build"] == at_start["build"] && status["error"].as_str().unwrap().contains("did you mean `name`?"));
+    assert!(server.get("/ace/llms.txt").body.starts_with("# First"));
+    project.business("ace", "name: Second");
+    eventually("the rebuild", || (server.get("/_preview").json()["build"] != at_start["build"]).then_some(()));
+    assert!(server.get("/ace/llms.txt").body.starts_with("# Second"));
+    assert_eq!(project.serve().get("/_preview").status, 404);
 }

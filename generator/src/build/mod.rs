@@ -12,21 +12,29 @@ use rayon::prelude::*;
 use shopsign_runtime::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index};
 
 use crate::content::{Business, Project};
-use crate::render::addresses::SiteAddresses;
 use crate::render::{self, File, Listing, Site, Subject};
 use staging::Staging;
 
+/// What becomes of draft businesses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Drafts {
+    /// They leave no trace.
+    Hidden,
+    /// They are built like the rest.
+    Shown,
+}
+
 type Hashes = Vec<(String, String)>;
 
-/// Builds the published businesses of `project` into `out`, and says how many there are.
-pub fn build(project: &Project, addresses: SiteAddresses, out: &Path) -> Result<usize> {
-    let site = Site::new(project, addresses)?;
-    let businesses: Vec<&Business> = project.businesses.iter().filter(|business| !business.draft).collect();
+/// Builds `project` as `site` into `out`, and says how many businesses that has. Only a preview has drafts.
+pub fn build(project: &Project, site: &Site<'_>, drafts: Drafts, out: &Path) -> Result<usize> {
+    let businesses: Vec<&Business> =
+        project.businesses.iter().filter(|business| !business.draft || drafts == Drafts::Shown).collect();
     let staging = Staging::beside(out)?;
     let progress = ProgressBar::new(businesses.len() as u64)
         .with_style(ProgressStyle::with_template("{bar:40} {pos}/{len} businesses")?);
     let write = |business: &&Business| {
-        let written = write_business(&staging, &site, business)
+        let written = write_business(&staging, site, business)
             .with_context(|| format!("cannot build {}", business.slug.at.source.path));
         progress.inc(1);
         written
@@ -36,16 +44,16 @@ pub fn build(project: &Project, addresses: SiteAddresses, out: &Path) -> Result<
 
     let mut files: BTreeMap<String, String> = hashes.into_iter().flatten().collect();
     let root_files = match businesses.iter().find(|business| site.addresses.is_home_of(business)) {
-        Some(business) => render::business_files(&Subject::new(&site, business)?)?,
-        None => render::site_files(&site, if project.site.directory == Some(false) { &[] } else { &listings })?,
+        Some(business) => render::business_files(&Subject::new(site, business)?)?,
+        None => render::site_files(site, if project.site.directory == Some(false) { &[] } else { &listings })?,
     };
     files.extend(staging.write("public/", root_files)?);
-    files.extend(staging.write("public/", render::host_files(&site)?)?);
-    let copied = static_files::gather(project, &site, &businesses, files.keys())?;
+    files.extend(staging.write("public/", render::host_files(site)?)?);
+    let copied = static_files::gather(project, site, &businesses, files.keys())?;
     files.extend(staging.write("public/", copied)?);
     let index = Index {
         format_version: FORMAT_VERSION,
-        site: render::settings(&site, &businesses)?,
+        site: render::settings(site, &businesses)?,
         businesses: businesses.iter().map(|business| business.slug.to_string()).collect(),
         files,
     };

@@ -8,9 +8,10 @@ use anyhow::Result;
 use clap::Args;
 
 use super::RootFlag;
-use crate::build::build;
+use crate::build::{Drafts, build};
 use crate::content::read::Scalar;
 use crate::content::values::BaseUrl;
+use crate::render::Site;
 use crate::render::addresses::SiteAddresses;
 
 #[derive(Args)]
@@ -32,7 +33,7 @@ impl Build {
             project.site.base_url = base_url;
         }
         let out = self.out.unwrap_or_else(|| self.root.root.join("site"));
-        let count = build(&project, SiteAddresses::of(&project.site), &out)?;
+        let count = build(&project, &Site::new(&project, SiteAddresses::of(&project.site))?, Drafts::Hidden, &out)?;
         writeln!(
             io::stdout(),
             "Built {count} {} into {}",

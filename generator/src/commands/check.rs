@@ -1,24 +1,45 @@
 //! `shopsign check`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::RootFlag;
-use crate::content::Project;
+use crate::content::{Project, advice};
 
 #[derive(Args)]
 pub(super) struct Check {
     #[command(flatten)]
     root: RootFlag,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 impl Check {
     pub(super) fn run(self) -> Result<ExitCode> {
-        let (project, report) = Project::load(&self.root.root);
-        writeln!(anstream::stderr(), "{}{}", report.to_text(), report.summary())?;
-        Ok(if project.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        let (project, report) = Project::load_and(&self.root.root, advice::warn_of_gaps);
+        let ok = project.is_some() && (!self.strict || report.0.is_empty());
+        let is_on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+        let annotations = if is_on_github { report.to_annotations(&self.root.root) } else { String::new() };
+        let written = match self.format {
+            Format::Text => writeln!(anstream::stdout(), "{annotations}{}{}", report.to_text(), report.summary()),
+            // GitHub reads both streams, and this one must stay JSON.
+            Format::Json => {
+                write!(io::stderr(), "{annotations}").and_then(|()| writeln!(io::stdout(), "{:#}", report.to_json(ok)))
+            }
+        };
+        // A reader that stops early must not turn a failure into a success.
+        Ok(if ok { written.map(|()| ExitCode::SUCCESS)? } else { ExitCode::FAILURE })
     }
 }

@@ -2,8 +2,10 @@
 
 mod build;
 mod check;
+mod init;
 mod serve;
 mod setup;
+mod show;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -11,13 +13,22 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand};
+use shopsign_runtime::terminal::print_completions;
 
-use crate::content::{Business, Project};
+use crate::content::{Business, Project, schema};
 use crate::diagnostics::{Problem, Severity};
+
+const EXAMPLES: &str = "\
+Examples:
+  shopsign init my-agency                     start a project
+  shopsign import https://plumber.example     draft a business from its website
+  shopsign serve --drafts                     preview, and rebuild on save
+  shopsign check --strict                     fail on warnings too
+  shopsign build                              write site/";
 
 /// Makes a business something that AI agents can find, understand and act on.
 #[derive(Parser)]
-#[command(name = "shopsign", version)]
+#[command(name = "shopsign", version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -25,14 +36,35 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a new project that builds at once. Nothing is overwritten
+    #[command(after_help = "Example:\n  shopsign init my-agency")]
+    Init(init::Init),
     /// Check the content and write the site
+    #[command(after_help = "Example:\n  shopsign build --base-url https://staging.example/agents --out staging")]
     Build(build::Build),
     /// Report every problem in the content, and write nothing
+    #[command(after_help = "Example:\n  shopsign check --strict --format json")]
     Check(check::Check),
-    /// Preview the site with the real runtime
+    /// Preview the site with the real runtime, and rebuild it on save
+    #[command(after_help = "Example:\n  shopsign serve --drafts --listen 127.0.0.1:9000")]
     Serve(serve::Serve),
     /// Print the DNS records and snippets for a business's own website
+    #[command(after_help = "Example:\n  shopsign setup my-business")]
     Setup(setup::Setup),
+    /// Print one business as it was read, with its defaults applied
+    #[command(after_help = "Example:\n  shopsign show my-business")]
+    Show(show::Show),
+    /// Print the JSON Schema that gives editors completion and help
+    #[command(after_help = "Example:\n  shopsign schema > content/business.schema.json")]
+    Schema {
+        #[arg(value_enum, default_value = "business")]
+        file: schema::File,
+    },
+    /// Print a shell's completions
+    #[command(
+        after_help = "Example:\n  shopsign completions bash > ~/.local/share/bash-completion/completions/shopsign"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Cli {
@@ -43,6 +75,12 @@ impl Cli {
             Command::Check(command) => command.run(),
             Command::Serve(command) => command.run(),
             Command::Setup(command) => command.run(),
+            Command::Init(command) => command.run(),
+            Command::Show(command) => command.run(),
+            Command::Schema { file } => {
+                Ok(write!(std::io::stdout(), "{}", file.to_text()).map(|()| ExitCode::SUCCESS)?)
+            }
+            Command::Completions { shell } => Ok(print_completions::<Self>(shell).map(|()| ExitCode::SUCCESS)?),
         }
     }
 }

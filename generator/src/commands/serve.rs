@@ -1,11 +1,14 @@
 //! `shopsign serve`.
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use clap::Args;
+use serde_json::json;
 use shopsign_runtime::delivery::Courier;
 use shopsign_runtime::http::{self, App, Door};
 use shopsign_runtime::leads::shown;
@@ -13,12 +16,16 @@ use shopsign_runtime::services::Services;
 use shopsign_runtime::site::Site;
 use shopsign_runtime::store::{Lead, Store};
 use shopsign_runtime::terminal::printable;
+use walkdir::WalkDir;
 
 use super::RootFlag;
-use crate::build::build;
-use crate::render::addresses::SiteAddresses;
+use crate::build::{Drafts, build};
+use crate::content::Project;
+use crate::render::{self, addresses::SiteAddresses};
 
 const MOST_LISTED: usize = 10;
+/// Looking is simpler than being told, and also works with any editor and on shared folders.
+const POLL: Duration = Duration::from_millis(200);
 
 #[derive(Args)]
 pub(super) struct Serve {
@@ -27,30 +34,106 @@ pub(super) struct Serve {
     /// Where to listen
     #[arg(long, default_value = "127.0.0.1:8080", value_name = "ADDR")]
     listen: String,
+    /// Show drafts too
+    #[arg(long)]
+    drafts: bool,
+}
+
+struct Preview {
+    root: PathBuf,
+    base: String,
+    drafts: Drafts,
+    out: PathBuf,
 }
 
 impl Serve {
     #[tokio::main]
     pub(super) async fn run(self) -> Result<ExitCode> {
-        let project = self.root.load()?;
         let listener = http::listen(&self.listen).await.context("try another --listen")?;
-        let base = format!("http://{}", listener.local_addr()?).replace("0.0.0.0", "127.0.0.1");
         let folder = tempfile::Builder::new().prefix("shopsign-preview-").tempdir()?;
-        let addresses =
-            SiteAddresses { runtime: base.clone(), base, base_host: String::new(), advertises_domains: false };
-        build(&project, addresses, &folder.path().join("site"))?;
-        let site = Site::load(&folder.path().join("site"))?;
+        let preview = Preview {
+            root: self.root.root,
+            base: format!("http://{}", listener.local_addr()?).replace("0.0.0.0", "127.0.0.1"),
+            drafts: if self.drafts { Drafts::Shown } else { Drafts::Hidden },
+            out: folder.path().join("site"),
+        };
+        let seen = files_in(&preview.root);
+        let site = preview.build(&mut String::new())?;
         let store = Store::create(&folder.path().join("leads.db").to_string_lossy()).await?;
         let shutdown = http::shutdown_signal()?;
-        announce(&site)?;
         let app = Arc::new(App::new(
             site,
             Services { on_lead: Some(Box::new(print_lead)), ..Services::new(store, Courier::printing()) },
         ));
+        tell_pages(&app, SystemTime::UNIX_EPOCH, "");
+        announce(&app.site.load())?;
         tokio::spawn(app.dispatcher().run(std::future::pending()));
+        let watched = Arc::clone(&app);
+        std::thread::spawn(move || preview.rebuild_on_save(&watched, seen));
         http::serve(listener, Door::Public, app, shutdown).await?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+type Files = Vec<(PathBuf, u64, Option<SystemTime>)>;
+
+fn files_in(root: &Path) -> Files {
+    let entries = ["content", "themes", "static"]
+        .into_iter()
+        .flat_map(|folder| WalkDir::new(root.join(folder)).follow_links(true).sort_by_file_name());
+    let describe = |path: PathBuf| {
+        path.metadata().ok().filter(std::fs::Metadata::is_file).map(|file| (path, file.len(), file.modified().ok()))
+    };
+    entries.flatten().filter_map(|entry| describe(entry.into_path())).collect()
+}
+
+impl Preview {
+    /// Prints what is wrong with the content, and also leaves it in `problems`.
+    fn build(&self, problems: &mut String) -> Result<Site> {
+        let (project, report) = Project::load(&self.root);
+        *problems = report.to_short_text();
+        write!(anstream::stderr(), "{problems}")?;
+        let project = project.with_context(|| format!("the content has {}", report.summary()))?;
+        let addresses = SiteAddresses {
+            base: self.base.clone(),
+            runtime: self.base.clone(),
+            base_host: String::new(),
+            advertises_domains: false,
+        };
+        let mut site = render::Site::new(&project, addresses)?;
+        site.live_reload = true;
+        build(&project, &site, self.drafts, &self.out)?;
+        Site::load(&self.out)
+    }
+
+    fn rebuild_on_save(&self, app: &App, mut seen: Files) {
+        let mut built_at = SystemTime::UNIX_EPOCH;
+        loop {
+            std::thread::sleep(POLL);
+            let (files, mut problems) = (files_in(&self.root), String::new());
+            if files == seen {
+                continue;
+            }
+            seen = files;
+            let _ = match self.build(&mut problems) {
+                Ok(site) => {
+                    app.site.store(Arc::new(site));
+                    built_at = SystemTime::now();
+                    tell_pages(app, built_at, "");
+                    writeln!(io::stdout(), "Rebuilt.")
+                }
+                Err(error) => {
+                    let message = format!("error: {error:#}. The last good site is still being served.");
+                    tell_pages(app, built_at, &format!("{}{message}", anstream::adapter::strip_str(&problems)));
+                    writeln!(io::stderr(), "{message}")
+                }
+            };
+        }
+    }
+}
+
+fn tell_pages(app: &App, built_at: SystemTime, error: &str) {
+    app.preview_status.store(Some(json!({ "build": format!("{built_at:?}"), "error": error }).to_string().into()));
 }
 
 fn announce(site: &Site) -> io::Result<()> {
@@ -76,11 +159,18 @@ fn announce(site: &Site) -> io::Result<()> {
 }
 
 fn print_lead(lead: &Lead) {
-    let mut text =
-        format!("\nLead {} for {}: {} by {}\n", lead.lead_id, lead.business, lead.action, lead.source.name());
-    for (name, value) in lead.fields.iter().chain(&lead.extra) {
-        text += &printable(&format!("  {name}: {}", shown(value)));
-        text.push('\n');
-    }
-    let _ = io::stdout().write_all(text.as_bytes());
+    let fields = lead
+        .fields
+        .iter()
+        .chain(&lead.extra)
+        .map(|(name, value)| printable(&format!("  {name}: {}", shown(value))) + "\n");
+    let _ = write!(
+        io::stdout(),
+        "\nLead {} for {}: {} by {}\n{}",
+        lead.lead_id,
+        lead.business,
+        lead.action,
+        lead.source.name(),
+        String::from_iter(fields)
+    );
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use shopsign_runtime::hours::Hours;
 use shopsign_runtime::manifest::{Action, Destination};
 
+use super::defaults::Layers;
 use super::format::{BusinessFile, Registry};
 use super::logo::Logo;
 use super::profile::Profile;
@@ -46,13 +47,17 @@ pub struct Business {
     pub actions: Vec<Action>,
     /// Its own destinations.
     pub notify: Vec<Destination>,
+    /// The YAML that it was read from.
+    pub layers: Layers,
 }
 
 impl Business {
     /// Reads a business from its YAML. With errors in the report, the result is good only for further checks.
-    pub fn read(node: &Node, slug: Slug, root: &Path, report: &mut Report) -> Option<Self> {
+    pub fn read(layers: Layers, slug: Slug, root: &Path, report: &mut Report) -> Option<Self> {
+        let merged = layers.merged();
+        let node = &*merged;
         let top = Location { range: 0..0, ..node.at.clone() };
-        if matches!(node.value, Yaml::Empty) {
+        if matches!(layers.own.value, Yaml::Empty) {
             report.error(
                 &top,
                 Problem::new("this file is empty", "add `name:` with the business's name, or remove the file"),
@@ -82,6 +87,7 @@ impl Business {
             actions: actions::check(&mut file, &name, report),
             profile: Profile::check(file, name, &hours, report),
             hours,
+            layers,
         })
     }
 
@@ -96,17 +102,14 @@ fn require_keys(node: &Node, top: &Location, report: &mut Report) {
     if node.get("name").is_none() {
         report.error(top, missing("name"));
     }
-    let is_given = |value: &&Node| !matches!(&value.value, Yaml::List(items) if items.is_empty());
+    let is_given = |value: &&Node| !Yaml::items(value).is_empty();
     if let (Some(hours), None) =
         (node.get("hours").or(node.get("special_hours").filter(is_given)), node.get("timezone"))
     {
         report
             .error(&hours.at, Problem::new("hours need a `timezone`", "add one, such as `timezone: America/Chicago`"));
     }
-    let services = node.get("services").map_or(&[][..], |services| match &services.value {
-        Yaml::List(items) => items,
-        _ => std::slice::from_ref(services),
-    });
+    let services = node.get("services").map(Yaml::items).unwrap_or_default();
     let is_paid = |price: &&Node| price.text().is_some_and(|text| super::values::Price::free(text.trim()).is_none());
     if let (Some(price), None) =
         (services.iter().filter_map(|service| service.get("price")).find(is_paid), node.get("currency"))

@@ -49,6 +49,17 @@ pub(super) fn find(root: &Path, report: &mut Report) -> Vec<BusinessPath> {
             }
             continue;
         };
+        if stem == "_defaults" {
+            continue;
+        }
+        if stem.starts_with('_') {
+            let help = "shared keys go in `_defaults.yaml`; a business's file needs a name without the `_`";
+            report.warn(
+                &Location::file(&shown),
+                Problem::new("this file is not read, since its name starts with `_`", help),
+            );
+            continue;
+        }
         match Slug::from_name(stem) {
             Some(slug) => found.push(BusinessPath { path: entry.into_path(), shown, slug }),
             None => report.error(

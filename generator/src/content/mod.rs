@@ -2,8 +2,10 @@
 //! `business` and `clashes` check what spans several keys or files.
 
 mod actions;
+pub mod advice;
 mod business;
 mod clashes;
+mod defaults;
 mod files;
 pub mod format;
 pub mod hours;
@@ -12,6 +14,7 @@ mod notify;
 pub mod profile;
 pub mod read;
 mod schedule;
+pub mod schema;
 pub mod values;
 pub mod yaml;
 
@@ -21,6 +24,7 @@ use rayon::prelude::*;
 
 pub use business::Business;
 pub use clashes::RESERVED_SLUGS;
+use defaults::Defaults;
 use format::SiteFile;
 pub use logo::Logo;
 pub use notify::distinct;
@@ -43,13 +47,20 @@ pub struct Project {
 impl Project {
     /// Reads and checks every file. There is a project unless the report has an error.
     pub fn load(root: &Path) -> (Option<Self>, Report) {
+        Self::load_and(root, |_, _| {})
+    }
+
+    /// The same, with a further check of each business that could be read.
+    pub fn load_and(root: &Path, check: fn(&Business, &mut Report)) -> (Option<Self>, Report) {
         let mut report = Report::default();
         let site = read_site(root, &mut report);
         let files = files::find(root, &mut report);
+        let defaults = Defaults::load(root, &files, &mut report);
         let read = |file: files::BusinessPath| {
             let mut report = Report::default();
             let node = yaml::read_file(&file.path, &file.shown, &mut report);
-            (node.and_then(|node| Business::read(&node, file.slug, root, &mut report)), report)
+            let layers = node.and_then(|own| defaults.under(own, &file.shown));
+            (layers.and_then(|layers| Business::read(layers, file.slug, root, &mut report)), report)
         };
         let mut businesses = Vec::new();
         for (business, found) in files.into_par_iter().map(read).collect::<Vec<_>>() {
@@ -59,6 +70,7 @@ impl Project {
         businesses.sort_by(|a, b| a.slug.cmp(&b.slug));
         clashes::check(site.as_ref(), &businesses, &mut report);
         site.iter().for_each(|site| notify::warn_of_missing(site, &businesses, &mut report));
+        businesses.iter().for_each(|business| check(business, &mut report));
         report.tidy();
         let project = site.filter(|_| report.count(Severity::Error) == 0).map(|site| Self {
             root: root.into(),

@@ -144,7 +144,7 @@ impl Service {
 
 impl SpecialDays {
     fn of(special: &SpecialHours) -> Self {
-        let is_range = special.from != special.to;
+        let is_range = special.from != special.to || special.only_on_open_days;
         let hours = special.hours.to_string();
         Self {
             date: (!is_range).then_some(special.from),

@@ -137,17 +137,13 @@ impl<T: Read> Read for Located<T> {
     }
 }
 
+/// Also allows a key or an item to be left empty.
 fn or_empty(mut schema: Value) -> Value {
-    match &mut schema["type"] {
-        Value::Array(types) => types.push("null".into()),
-        Value::String(name) => schema["type"] = json!([name, "null"]),
-        _ => return json!({ "anyOf": [without_null_type(schema), { "type": "null" }] }),
+    match schema.get("type") {
+        Some(Value::Array(types)) => schema["type"] = types.iter().cloned().chain(["null".into()]).collect(),
+        Some(name) => (schema["type"], schema["maxLength"]) = (json!([name, "null", "string"]), 0.into()),
+        None => schema["anyOf"][0] = or_empty(schema["anyOf"][0].take()),
     }
-    schema
-}
-
-fn without_null_type(mut schema: Value) -> Value {
-    schema.as_object_mut().map(|keys| keys.shift_remove("type"));
     schema
 }
 

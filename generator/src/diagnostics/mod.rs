@@ -1,5 +1,6 @@
 //! Problems in the content, each with its place and a way to fix it.
 
+mod for_programs;
 mod text;
 
 use std::collections::HashSet;

@@ -67,7 +67,7 @@ pub(super) fn special(special: &SpecialHours, words: &Words) -> Row {
     }
     let rows = regular(&special.hours, words);
     let times = match &rows[..] {
-        [only] if special.only_on_open_days() => words.fill("on_open_days", &[&only.times]),
+        [only] if special.only_on_open_days => words.fill("on_open_days", &[&only.times]),
         [only] if only.days == words.get("every_day") => only.times.clone(),
         _ => rows.iter().map(|row| format!("{}: {}", row.days, row.times)).collect::<Vec<_>>().join("; "),
     };

@@ -75,7 +75,7 @@ fn public_holidays(schedule: &Schedule) -> Option<Spans> {
 fn special_days(special: &SpecialHours, hours: &Hours, usual: Option<&[Spans; 7]>) -> Vec<Value> {
     let is_plain = special.hours.0.iter().all(|rule| rule.days.is_weekly());
     let Some(mut week) = usual_week(&special.hours).filter(|_| is_plain) else { return Vec::new() };
-    if special.only_on_open_days() {
+    if special.only_on_open_days {
         let Some(usual) = usual else { return Vec::new() };
         week.iter_mut().zip(usual).filter(|(_, usual)| usual.is_empty()).for_each(|(spans, _)| spans.clear());
     }

@@ -11,6 +11,7 @@ mod forms;
 mod hours_text;
 mod json_ld;
 mod json_ld_hours;
+mod live_reload;
 mod mail;
 mod manifest;
 mod openapi;
@@ -66,16 +67,20 @@ const SITE_OUTPUTS: &[SiteOutput] = &[
 
 /// A business's whole document root.
 pub fn business_files(subject: &Subject<'_>) -> Result<Vec<File>> {
-    BUSINESS_OUTPUTS
-        .iter()
-        .try_fold(Vec::new(), |files, output| Ok(files.into_iter().chain(output(subject)?).collect()))
+    gathered(subject.site, BUSINESS_OUTPUTS.iter().map(|output| output(subject)))
 }
 
 /// The files for the site as a whole, which name the given businesses.
 pub fn site_files(site: &Site<'_>, listings: &[Listing]) -> Result<Vec<File>> {
-    SITE_OUTPUTS
-        .iter()
-        .try_fold(Vec::new(), |files, output| Ok(files.into_iter().chain(output(site, listings)?).collect()))
+    gathered(site, SITE_OUTPUTS.iter().map(|output| output(site, listings)))
+}
+
+fn gathered(site: &Site<'_>, outputs: impl Iterator<Item = Result<Vec<File>>>) -> Result<Vec<File>> {
+    let mut files: Vec<File> = outputs.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    if site.live_reload {
+        files.iter_mut().for_each(live_reload::add_to);
+    }
+    Ok(files)
 }
 
 /// The files that tell a static host how to serve the rest.
@@ -107,7 +112,7 @@ impl File {
 }
 
 /// The value without its nulls and empty lists, at any depth.
-fn pruned(mut value: Value) -> Value {
+pub fn pruned(mut value: Value) -> Value {
     fn prune(value: &mut Value) -> bool {
         match value {
             Value::Array(items) => items.retain_mut(prune),

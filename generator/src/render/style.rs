@@ -6,7 +6,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 use tera::Context;
 
-use super::theme::Theme;
+use super::{Site, live_reload};
 use crate::content::values::Colour;
 
 const DEFAULT_ACCENT: Colour = Colour([0x1f, 0x5f, 0x8b]);
@@ -23,20 +23,26 @@ pub(super) struct Style {
 
 impl Style {
     /// For a page whose images are at `files` and whose forms go to `forms`.
-    pub(super) fn new(theme: &Theme, accent: Option<Colour>, files: &str, forms: &str) -> Result<Self> {
-        let accent = accent.unwrap_or(DEFAULT_ACCENT);
+    pub(super) fn new(site: &Site<'_>, accent: Option<Colour>, files: &str, forms: &str) -> Result<Self> {
+        let (theme, accent) = (&site.theme, accent.unwrap_or(DEFAULT_ACCENT));
         let mut context = Context::new();
         context.insert("accent", &accent);
         context.insert("on_accent", &accent.text_on_it());
         context.insert("link", &accent.readable_on(BACKGROUNDS[0]));
         context.insert("dark_link", &accent.readable_on(BACKGROUNDS[1]));
         let css = theme.render("style.css", &context)?;
-        context.insert("style_hash", &format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&css))));
+        context.insert("style_hash", &hash_source(&css));
         context.insert("files_origin", origin(files));
         context.insert("forms_origin", origin(forms));
         let policy = theme.render("policy.txt", &context)?.split_whitespace().collect::<Vec<_>>().join(" ");
+        let policy = if site.live_reload { live_reload::allowed_by(&policy) } else { policy };
         Ok(Self { accent, css, policy })
     }
+}
+
+/// How a policy names one inline style or script.
+pub(super) fn hash_source(text: &str) -> String {
+    format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)))
 }
 
 fn origin(url: &str) -> &str {

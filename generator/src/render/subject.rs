@@ -23,6 +23,8 @@ pub struct Site<'a> {
     pub(super) file: &'a SiteFile,
     /// Where it is served.
     pub addresses: SiteAddresses,
+    /// Whether pages refresh themselves, as they do in a preview.
+    pub live_reload: bool,
     /// Its templates and wording.
     pub theme: Theme,
 }
@@ -33,6 +35,7 @@ impl<'a> Site<'a> {
         Ok(Self {
             file: &project.site,
             addresses,
+            live_reload: false,
             theme: Theme::load(&project.root, project.site.theme.as_deref().unwrap_or("default"))?,
         })
     }
@@ -47,7 +50,7 @@ impl<'a> Site<'a> {
     }
 
     pub(super) fn style(&self) -> Result<Style> {
-        Style::new(&self.theme, self.file.accent, &self.addresses.base, &self.addresses.runtime)
+        Style::new(self, self.file.accent, &self.addresses.base, &self.addresses.runtime)
     }
 
     /// What every site-wide template gets.
@@ -84,6 +87,7 @@ pub struct Listing {
     pub(super) language: String,
     pub(super) summary: Option<String>,
     pub(super) city: Option<String>,
+    pub(super) has_actions: bool,
     pub(super) addresses: Addresses,
 }
 
@@ -92,7 +96,7 @@ impl<'a> Subject<'a> {
     pub fn new(site: &'a Site<'a>, business: &'a Business) -> Result<Self> {
         let addresses = Addresses::of(&site.addresses, business);
         let words = site.theme.words(&business.profile.language);
-        let style = Style::new(&site.theme, business.accent.or(site.file.accent), &addresses.page, &addresses.api)?;
+        let style = Style::new(site, business.accent.or(site.file.accent), &addresses.page, &addresses.api)?;
         let manifest = super::manifest::of(site, business, &addresses, words, &style);
         let mut context = Context::new();
         context.insert("business", &business.profile);
@@ -117,6 +121,7 @@ impl<'a> Subject<'a> {
             language: profile.language.to_string(),
             summary: profile.summary.as_deref().map(String::from),
             city: profile.address.as_ref().and_then(|address| address.city.as_deref()).map(String::from),
+            has_actions: !self.business.actions.is_empty(),
             addresses: self.addresses.clone(),
         }
     }

@@ -15,9 +15,16 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::environment::Environment;
 use crate::store::Store;
 
+const EXAMPLES: &str = "\
+Examples:
+  shopsign-runtime serve --env-file secrets.env
+  shopsign-runtime notify test my-business --env-file secrets.env
+  shopsign-runtime leads list --business my-business --since 7d --format csv
+  shopsign-runtime leads delete --email ann@mail.example";
+
 /// Serves a site that `shopsign build` wrote, and looks after its leads.
 #[derive(Parser)]
-#[command(name = "shopsign-runtime", version)]
+#[command(name = "shopsign-runtime", version, after_help = EXAMPLES)]
 pub struct Cli {
     /// A file of NAME=value lines, with secrets and SHOPSIGN_* settings. `serve` reads it again on reload
     #[arg(long, env = "SHOPSIGN_ENV_FILE", value_name = "FILE", global = true)]
@@ -37,6 +44,8 @@ enum Command {
     Notify(notify::Notify),
     /// Export or delete all that is stored about one business
     Business(business::Business),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Cli {
@@ -52,6 +61,7 @@ impl Cli {
             Command::Leads(command) => command.run().await,
             Command::Notify(command) => command.run(cli.env_file).await,
             Command::Business(command) => command.run().await,
+            Command::Completions { shell } => Ok(crate::terminal::print_completions::<Self>(shell)?),
         }
     }
 }

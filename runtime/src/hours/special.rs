@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Days, Schedule, State};
+use super::Schedule;
 
 /// All that a business says about when it is open.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct SpecialHours {
     pub to: Date,
     /// What holds on those days.
     pub hours: Schedule,
+    /// Bare times in a range change the days that are normally open, and open no others.
+    pub only_on_open_days: bool,
     /// Why.
     pub note: Option<String>,
 }
@@ -32,15 +34,5 @@ impl Hours {
     pub fn special_on(&self, date: Date) -> Option<&SpecialHours> {
         let covering = self.special.iter().filter(|special| (special.from..=special.to).contains(&date));
         covering.min_by_key(|special| special.to.duration_since(special.from))
-    }
-}
-
-impl SpecialHours {
-    /// Bare times in a range change the days that are normally open, and open no others.
-    pub fn only_on_open_days(&self) -> bool {
-        let rules = &self.hours.0;
-        self.from != self.to
-            && rules.iter().all(|rule| rule.days == Days::default())
-            && rules.iter().any(|rule| rule.state != State::Closed)
     }
 }

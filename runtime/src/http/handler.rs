@@ -25,6 +25,11 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: Reques
     if request.method() == Method::OPTIONS {
         return reply::preflight();
     }
+    if uri.path() == "/_preview"
+        && let Some(status) = app.preview_status.load_full()
+    {
+        return reply::json(200, status.to_string());
+    }
     let client = client_address::of(connection.peer, request.headers(), &app.trusted_proxies).into();
     let caller = Caller { services: &app.services, client };
     let reads = matches!(*request.method(), Method::GET | Method::HEAD);

@@ -16,7 +16,7 @@ mod server;
 
 use std::sync::Arc;
 
-use arc_swap::ArcSwap;
+use arc_swap::{ArcSwap, ArcSwapOption};
 use ipnet::IpNet;
 
 use crate::delivery::Dispatcher;
@@ -36,6 +36,8 @@ pub struct App {
     pub services: Services,
     /// Whose `X-Forwarded-For` counts.
     pub trusted_proxies: Vec<IpNet>,
+    /// In a preview, the JSON that open pages poll at `/_preview` to learn of a rebuild.
+    pub preview_status: ArcSwapOption<String>,
     health: health::Health,
 }
 
@@ -46,6 +48,7 @@ impl App {
             site: Arc::new(ArcSwap::from_pointee(site)),
             services,
             trusted_proxies: Vec::new(),
+            preview_status: ArcSwapOption::empty(),
             health: health::Health::default(),
         }
     }

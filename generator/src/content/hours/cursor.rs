@@ -9,12 +9,24 @@ pub(super) struct Cursor<'a> {
     pub(super) exact: bool,
     /// Whether some time in it can only be on a 24-hour clock.
     pub(super) uses_24_hours: bool,
+    pub(super) uses_am_pm: bool,
     pub(super) warnings: Vec<Problem>,
 }
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(tokens: &'a [Token]) -> Self {
-        Self { rest: tokens, exact: true, uses_24_hours: super::times::uses_24_hours(tokens), warnings: Vec::new() }
+        Self {
+            rest: tokens,
+            exact: true,
+            uses_24_hours: super::times::uses_24_hours(tokens),
+            uses_am_pm: tokens.iter().any(|token| matches!(token, Token::Meridiem(_))),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A copy with which to look ahead.
+    pub(super) fn fork(&self) -> Self {
+        Self { warnings: Vec::new(), ..*self }
     }
 
     pub(super) fn skip(&mut self, count: usize) {

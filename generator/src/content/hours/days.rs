@@ -168,7 +168,7 @@ fn offset(cursor: &mut Cursor<'_>) -> i16 {
 }
 
 fn weekdays(cursor: &mut Cursor<'_>, days: &mut Days) -> Read<()> {
-    let mut loosely_listed = false;
+    let (start, mut loosely_listed) = (cursor.rest, false);
     loop {
         weekday_item(cursor, days)?;
         if cursor.list_goes_on(",&+", starts_weekdays) {
@@ -183,9 +183,10 @@ fn weekdays(cursor: &mut Cursor<'_>, days: &mut Days) -> Read<()> {
             break;
         }
     }
-    if loosely_listed && days.weekdays.0.count_ones() == 2 && days.weekdays.runs().len() == 2 {
+    let has_range = start[..start.len() - cursor.rest.len()].contains(&Symbol('-'));
+    if loosely_listed && (has_range || (days.weekdays.0.count_ones() == 2 && days.weekdays.runs().len() == 2)) {
         return Err(Problem::new(
-            "two days with no `-` or `,` between them could be a range or a list",
+            "days with no `-` or `,` between them could be a range or a list",
             "write `Mon-Fri` or `Mon, Fri`",
         ));
     }

@@ -13,7 +13,7 @@ mod times;
 mod tokens;
 mod vocabulary;
 
-use shopsign_runtime::hours::Schedule;
+use shopsign_runtime::hours::{Rule, Schedule, State, Weekdays};
 
 use crate::diagnostics::Problem;
 
@@ -32,6 +32,25 @@ pub struct Reading {
 
 /// Reads hours, or says why they cannot be read and how to write them.
 pub fn read(text: &str) -> Result<Reading, Problem> {
+    let mut reading = read_rules(text)?;
+    let Schedule(rules) = &mut reading.schedule;
+    // `closed Mondays` says nothing of other days, which would otherwise all count as closed too.
+    let closed_days = rules
+        .iter()
+        .filter(|rule| rule.days.is_weekly() && rule.times.is_empty())
+        .fold(0, |days, rule| days | if rule.days.weekdays.0 == 0 { Weekdays::ALL.0 } else { rule.days.weekdays.0 });
+    if rules.iter().all(|rule| rule.state == State::Closed) && closed_days != Weekdays::ALL.0 {
+        rules.insert(0, Rule { state: State::Unknown, ..Rule::default() });
+        reading.warnings.push(Problem::new(
+            "these hours say only when you are closed, so agents are told that the rest is unknown",
+            "add the opening times",
+        ));
+    }
+    Ok(reading)
+}
+
+/// Like [`read`], for rules that will be laid over others and so need not be complete.
+pub fn read_rules(text: &str) -> Result<Reading, Problem> {
     if text.chars().count() > LONGEST_TEXT {
         return Err(Problem::new(
             format!("these hours are longer than {LONGEST_TEXT} characters"),

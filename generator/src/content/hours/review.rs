@@ -16,6 +16,13 @@ pub(super) fn review(rules: &mut [Rule], cursor: &mut Cursor<'_>) -> Result<(), 
             "move single dates to `special_hours`",
         ));
     }
+    for rule in rules.iter().filter(|rule| rule.state == State::Open && rule.is_definite()) {
+        let listed: u32 =
+            rule.times.iter().filter_map(|span| span.fixed()).map(|(start, end)| u32::from(end - start)).sum();
+        if listed > minutes(rule).into() {
+            cursor.doubt(Problem::new(format!("the times in `{rule}` overlap"), "give each span once"))?;
+        }
+    }
     let calendars = possible_days(rules);
     for at in 1..rules.len() {
         let meets = |earlier: &usize| calendars[*earlier].iter().zip(&calendars[at]).any(|(one, other)| *one && *other);

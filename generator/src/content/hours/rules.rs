@@ -16,13 +16,16 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Result<Vec<Rule>, Problem> {
         rules.push(Rule { join, ..rule(cursor, rules.last())? });
         join = separator(cursor);
     }
-    if rules.iter().all(|rule| rule.times.is_empty() && rule.state == State::Unknown) {
+    if rules.iter().all(|rule| rule.times.is_empty() && rule.state == State::Unknown && rule.days == Days::default()) {
         return Err(Problem::new("these hours give no times", "put text in `hours_note`, and leave `hours` out"));
     }
     Ok(rules)
 }
 
 fn separator(cursor: &mut Cursor<'_>) -> Join {
+    if cursor.list_goes_on(":", starts_days) {
+        cursor.exact = false;
+    }
     let length = cursor
         .rest
         .iter()
@@ -49,9 +52,22 @@ fn rule(cursor: &mut Cursor<'_>, previous: Option<&Rule>) -> Result<Rule, Proble
     }
     if starts_days(cursor.rest) {
         let days = days::read(cursor)?;
-        cursor.list_goes_on(",-=", |rest| starts_times(rest) || matches!(rest, [Closed, ..]));
+        if matches!(cursor.rest, [Symbol(',' | '-' | '='), rest @ ..] if starts_times(rest) || matches!(rest, [Closed, ..]))
+        {
+            cursor.skip(1);
+        }
+        if let Some(rule) = closed_with_what_follows(cursor) {
+            return Ok(Rule { days, ..rule });
+        }
         if matches!(cursor.rest, [Except, ..]) {
             return Err(Problem::new("`except` must follow the times", "write it as `daily 9am-5pm except Sunday`"));
+        }
+        if matches!(cursor.rest, [] | [Symbol(';'), ..] | [Open] | [Open, Symbol(';'), ..]) {
+            // OpenStreetMap would say open all day and night, which is seldom what an owner means.
+            cursor.take(&Open);
+            let message = format!("`{days}` has no times, so agents are told only that you may be open then");
+            cursor.warnings.push(Problem::new(message, "add the times, `24 hours` or `closed`"));
+            return Ok(Rule { days, state: State::Unknown, ..Rule::default() });
         }
         return Ok(Rule { days, ..body(cursor)? });
     }
@@ -82,13 +98,22 @@ fn rule(cursor: &mut Cursor<'_>, previous: Option<&Rule>) -> Result<Rule, Proble
     Ok(rule)
 }
 
+/// In `Mo, Dec 25 off`, the weekday and the date are two rules that share their `off`.
+fn closed_with_what_follows(cursor: &Cursor<'_>) -> Option<Rule> {
+    let mut ahead = cursor.fork();
+    let shares_it = ahead.take_symbol(',')
+        && days::read(&mut ahead).is_ok()
+        && matches!(ahead.rest, [Closed] | [Closed, Symbol(';'), ..]);
+    shares_it.then(|| Rule { state: State::Closed, ..Rule::default() })
+}
+
 fn starts_body(tokens: &[Token]) -> bool {
     starts_times(tokens) || matches!(tokens, [Open | Closed | Unknown, ..])
 }
 
 /// Whether the times or `closed` at the cursor have days of their own after them.
 fn days_come_next(cursor: &Cursor<'_>) -> bool {
-    let mut ahead = Cursor { warnings: Vec::new(), ..*cursor };
+    let mut ahead = cursor.fork();
     body(&mut ahead).is_ok() && starts_days(ahead.rest)
 }
 

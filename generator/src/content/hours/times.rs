@@ -26,6 +26,8 @@ enum Form {
     Named,
     /// `HH:MM`.
     Padded,
+    /// `0930`, `1700`.
+    Compact,
     /// `9:30`, `09` or `17`, and whether minutes were typed.
     Short { leading_zero: bool, has_minutes: bool },
 }
@@ -35,7 +37,7 @@ impl Typed {
     fn is_certain(self) -> bool {
         match self.form {
             Form::Meridiem | Form::Named | Form::Short { leading_zero: true, .. } => true,
-            Form::Padded => !(10 * HOUR..13 * HOUR).contains(&self.minutes),
+            Form::Padded | Form::Compact => !(10 * HOUR..13 * HOUR).contains(&self.minutes),
             Form::Short { .. } => self.minutes >= 13 * HOUR,
         }
     }
@@ -65,17 +67,20 @@ pub(super) fn uses_24_hours(tokens: &[Token]) -> bool {
 }
 
 pub(super) fn read(cursor: &mut Cursor<'_>) -> Result<Vec<TimeSpan>, Problem> {
-    let mut spans: Vec<TimeSpan> = Vec::new();
+    let (mut spans, mut run_together): (Vec<TimeSpan>, bool) = (Vec::new(), false);
     loop {
         let previous_end = spans.last().and_then(|span| span.fixed()).map(|(_, end)| end);
         spans.push(span(cursor, previous_end)?);
-        if !cursor.list_goes_on(",&/+", starts_times) && !starts_times(cursor.rest) {
-            break;
+        if !cursor.list_goes_on(",&/+\\", starts_times) {
+            if !starts_times(cursor.rest) {
+                break;
+            }
+            (run_together, cursor.exact) = (true, false);
         }
     }
     let points = spans.iter().filter(|span| span.1 == End::Point).count();
     // `8:00 20:00` and `9-12, 14` have lost a dash.
-    if points > 0 && (points < spans.len() || points.is_multiple_of(2)) {
+    if points > 0 && (points < spans.len() || run_together) {
         return Err(unreadable("a time in these hours has no `-` and end"));
     }
     Ok(spans)
@@ -116,8 +121,11 @@ fn span(cursor: &mut Cursor<'_>, previous_end: Option<u16>) -> Result<TimeSpan, 
 fn without_end(cursor: &mut Cursor<'_>, start: Moment) -> Result<TimeSpan, Problem> {
     let time = match start {
         Moment::Sun(time) => time,
-        Moment::Typed(Typed { form: Form::Short { has_minutes: false, .. }, .. })
-        | Moment::Typed(Typed { minutes: DAY.., .. }) => {
+        Moment::Typed(typed)
+            if typed.minutes >= DAY
+                || typed.minutes % 5 != 0
+                || matches!(typed.form, Form::Short { has_minutes: false, .. } | Form::Compact) =>
+        {
             return Err(unreadable("a number by itself is not a span of time"));
         }
         Moment::Typed(typed) => Time::Clock(typed.minutes),
@@ -168,11 +176,12 @@ fn moment(cursor: &mut Cursor<'_>) -> Result<Moment, Problem> {
 
 fn typed(cursor: &mut Cursor<'_>, hour: u16, digits: usize, minutes: Option<u16>) -> Result<Moment, Problem> {
     let is_padded = matches!(cursor.rest, [Clock(_, 2, _), ..]);
+    let is_compact = matches!(cursor.rest, [Number(_, 4), ..]);
     cursor.skip(1);
     let not_a_time = || unreadable(format!("`{hour}:{:02}` is not a time of day", minutes.unwrap_or(0)));
     // OpenStreetMap counts the small hours on from 24:00.
     let latest = if minutes.is_some() { 48 } else { 24 };
-    if hour > latest || digits > 2 || minutes >= Some(60) {
+    if hour > latest || (digits > 2 && hour < 10) || minutes >= Some(60) {
         return Err(not_a_time());
     }
     let (hour, form) = match *cursor.rest {
@@ -180,6 +189,7 @@ fn typed(cursor: &mut Cursor<'_>, hour: u16, digits: usize, minutes: Option<u16>
         [Meridiem(half), ..] if hour / 12 * 12 == half => (hour, Form::Meridiem),
         [Meridiem(_), ..] => return Err(not_a_time()),
         _ if is_padded => (hour, Form::Padded),
+        _ if is_compact => (hour, Form::Compact),
         _ => (
             hour,
             Form::Short { leading_zero: hour == 0 || (digits == 2 && hour < 10), has_minutes: minutes.is_some() },
@@ -237,7 +247,19 @@ fn settle(cursor: &mut Cursor<'_>, start: Typed, end: Typed, previous_end: Optio
         let end_is_clear = end.is_certain() && !(may_mean_pm && to >= 5 * HOUR && !says_half(end));
         let night_is_clear = from >= 13 * HOUR && !(may_mean_pm && to >= 5 * HOUR) && !says_half(start);
         let morning_is_clear = to > from && (start.is_certain() || from >= 5 * HOUR) && cursor.uses_24_hours;
-        let goes_back = !start.is_certain() && previous_end.is_some_and(|previous| from < previous);
+        // `8:00-12:00` is the 24-hour clock without its zero, unless the text has am or pm elsewhere.
+        let has_minutes = |typed: Typed| matches!(typed.form, Form::Padded | Form::Short { has_minutes: true, .. });
+        let ends_at_noon = (7 * HOUR..10 * HOUR).contains(&from)
+            && (NOON..13 * HOUR).contains(&to)
+            && has_minutes(start)
+            && has_minutes(end);
+        if ends_at_noon && !morning_is_clear && !cursor.uses_am_pm {
+            let message = format!("`{}-{}` is read as a morning", clock(from), clock(to));
+            cursor.warnings.push(Problem::new(message, "to be sure, write `noon`, or `midnight` if that is meant"));
+            return Ok((from, to));
+        }
+        let goes_back =
+            !start.is_certain() && !end.is_certain() && previous_end.is_some_and(|previous| from < previous);
         // `2-18` may have lost a digit, or be 2pm.
         let is_too_early = !start.is_certain() && from < 4 * HOUR;
         if !(end_is_clear || night_is_clear || morning_is_clear) || goes_back || is_too_early || to == from {

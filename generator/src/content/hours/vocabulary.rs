@@ -5,12 +5,13 @@ use shopsign_runtime::hours::{SunEvent, Weekdays};
 use super::tokens::Token;
 
 /// Weekdays from Monday, without accents. Any unique start of a name is taken for it. English comes first.
-const LANGUAGES: [[&str; 7]; 7] = [
+const LANGUAGES: [[&str; 7]; 8] = [
     ["mondays", "tuesdays", "wednesdays weds", "thursdays", "fridays", "saturdays", "sundays"],
     ["montags", "dienstags", "mittwochs", "donnerstags", "freitags", "samstags", "sonntags"],
     ["lunes", "martes", "miercoles", "jueves", "viernes", "sabados", "domingos"],
     ["lundis", "mardis", "mercredis", "jeudis", "vendredis", "samedis", "dimanches"],
     ["lunedi", "martedi", "mercoledi", "giovedi", "venerdi", "sabato", "domenica"],
+    ["segunda", "terca", "quarta", "quinta", "sexta", "sabado", "domingo"],
     ["maandag", "dinsdag", "woensdag", "donderdag", "vrijdag", "zaterdag", "zondag"],
     ["понедельник пн", "вторник", "среда", "четверг чт", "пятница пт", "суббота сб", "воскресенье вс"],
 ];

@@ -1,5 +1,6 @@
 //! Time zones, dates and durations.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use jiff::civil::Date;
@@ -42,12 +43,42 @@ impl Scalar for Timezone {
 
 impl Scalar for Date {
     fn parse(text: &str) -> Result<Self, Problem> {
-        let date =
-            text.parse::<Self>().ok().filter(|date| date.to_string() == text && (1970..3000).contains(&date.year()));
-        date.ok_or_else(|| {
-            Problem::new(format!("`{text}` is not a date"), "write it as `2027-07-05`: year, month, day")
-        })
+        let how = "write it as `2027-07-05`: year, month, day";
+        // Spreadsheets add a time of midnight.
+        let lowered = text.to_lowercase();
+        let bare = ["t00:00:00z", "t00:00:00", " 00:00:00", " 00:00"]
+            .iter()
+            .find_map(|time| lowered.strip_suffix(time))
+            .unwrap_or(&lowered);
+        let words =
+            bare.split([' ', '-', '/', '.', ',']).filter(|word| !word.is_empty() && *word != "of").map(without_ordinal);
+        let words = words.map(|word| if word == "sept" { "sep" } else { word }).collect::<Vec<_>>().join(" ");
+        let formats = ["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%Y %b %d"];
+        let with_weekdays =
+            formats.iter().flat_map(|format| ["", "%A ", "%a "].map(|weekday| format!("{weekday}{format}")));
+        let is_near = |date: &Self| (1970..3000).contains(&date.year());
+        let readings: BTreeSet<Self> =
+            with_weekdays.filter_map(|format| Self::strptime(format, &words).ok()).filter(is_near).collect();
+        match Vec::from_iter(readings)[..] {
+            [date] => Ok(date),
+            [one, other, ..] => {
+                Err(Problem::new(format!("`{text}` has two readings"), format!("write `{one}` or `{other}`")))
+            }
+            [] => Err(Problem::new(format!("`{text}` is not a date with its year in full"), how)),
+        }
     }
+
+    fn examples() -> Vec<&'static str> {
+        vec!["2027-07-05"]
+    }
+}
+
+fn without_ordinal(word: &str) -> &str {
+    ["st", "nd", "rd", "th"]
+        .iter()
+        .find_map(|suffix| word.strip_suffix(suffix))
+        .filter(|day| day.parse::<u8>().is_ok())
+        .unwrap_or(word)
 }
 
 /// A length of time, in minutes.
@@ -56,7 +87,16 @@ pub struct Duration(pub u32);
 
 impl Scalar for Duration {
     fn parse(text: &str) -> Result<Self, Problem> {
-        let span = text.to_lowercase().replace(" and ", " ").parse::<jiff::Span>().ok();
+        let words = match text.to_lowercase().trim_end_matches('.') {
+            "half an hour" => "30 min".into(),
+            "an hour" | "one hour" => "1 hour".into(),
+            // `1h30`.
+            short if short.split_once('h').is_some_and(|(_, minutes)| minutes.trim().parse::<u8>().is_ok()) => {
+                format!("{short} min")
+            }
+            other => other.replace(" and ", " "),
+        };
+        let span = words.parse::<jiff::Span>().ok();
         let minutes =
             span.and_then(|span| span.total(jiff::SpanTotal::from(jiff::Unit::Minute).days_are_24_hours()).ok());
         match minutes {

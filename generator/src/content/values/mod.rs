@@ -8,6 +8,8 @@ mod phone;
 mod place;
 mod price;
 mod registry;
+#[cfg(test)]
+mod tests;
 mod text;
 mod web;
 

@@ -1,6 +1,5 @@
 //! Countries, and the numbers of coordinates and distances.
 
-use rlibphonenumber::Region;
 use serde::Serialize;
 use serde_json::Number;
 
@@ -13,13 +12,56 @@ text_type! {
     Country
 }
 
+/// Names that people use and the standard does not, without accents or spaces.
+const OTHER_NAMES: [(&str, &str); 25] = [
+    ("AE", "uae emirates"),
+    ("AT", "osterreich"),
+    ("BE", "belgie belgique"),
+    ("BR", "brasil"),
+    ("CH", "schweiz suisse svizzera"),
+    ("CZ", "czechrepublic cesko"),
+    ("DE", "deutschland"),
+    ("DK", "danmark"),
+    ("ES", "espana"),
+    ("FI", "suomi"),
+    ("GB", "uk unitedkingdom greatbritain britain england scotland wales northernireland"),
+    ("IE", "eire republicofireland"),
+    ("IT", "italia"),
+    ("KR", "southkorea"),
+    ("NL", "holland nederland netherlands"),
+    ("NO", "norge"),
+    ("PH", "philippines"),
+    ("PL", "polska"),
+    ("RU", "russia"),
+    ("SA", "ksa"),
+    ("SE", "sverige"),
+    ("TR", "turkey turkiye"),
+    ("US", "usa unitedstates"),
+    ("VN", "vietnam"),
+    ("XK", "xk kosovo"),
+];
+
 impl Scalar for Country {
     fn parse(text: &str) -> Result<Self, Problem> {
-        let code = text.to_uppercase();
-        if code.len() == 2 && Region::from_code(&code).is_ok() {
-            return Ok(Self(code));
-        }
-        Err(Problem::new(format!("unknown country `{text}`"), "write its two-letter code, such as `US` or `GB`"))
+        let name: String = deunicode::deunicode(text)
+            .to_lowercase()
+            .replace('&', "and")
+            .chars()
+            .filter(char::is_ascii_alphabetic)
+            .collect();
+        let is_named = |(_, names): &&(&str, &str)| {
+            names.split(' ').any(|known| known == name || name.strip_prefix("the") == Some(known))
+        };
+        let code = match name.as_str() {
+            _ if let Some((code, _)) = OTHER_NAMES.iter().find(is_named) => Some(code.to_string()),
+            // Each of these is more than one place.
+            "congo" | "korea" | "america" | "virginislands" => None,
+
+            _ => name.parse::<celes::Country>().ok().map(|country| country.alpha2.into()),
+        };
+        code.map(Self).ok_or_else(|| {
+            Problem::new(format!("unknown country `{text}`"), "write its two-letter code, such as `US` or `GB`")
+        })
     }
 }
 

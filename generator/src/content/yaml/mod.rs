@@ -8,6 +8,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use crate::diagnostics::{Located, Location, Problem, Report, Source};
 
 /// The largest content file, in bytes.
@@ -37,6 +39,25 @@ impl Yaml {
             .iter()
             .find(|(name, node)| name.value == key && !matches!(node.value, Self::Empty))
             .map(|(_, node)| node)
+    }
+
+    /// The items of a list. Anything else that is not empty counts as a list of one.
+    pub fn items(node: &Node) -> &[Node] {
+        match &node.value {
+            Self::List(items) => items,
+            Self::Empty => &[],
+            _ => std::slice::from_ref(node),
+        }
+    }
+
+    /// As JSON, in which every scalar but `true` and `false` is still text.
+    pub fn to_json(&self) -> Value {
+        match self {
+            Self::Empty => Value::Null,
+            Self::Text(text) => text.parse().map_or_else(|_| text.as_str().into(), Value::Bool),
+            Self::List(items) => items.iter().map(|item| item.to_json()).collect(),
+            Self::Map(entries) => entries.iter().map(|(key, node)| (key.value.clone(), node.to_json())).collect(),
+        }
     }
 
     /// The text of a scalar.

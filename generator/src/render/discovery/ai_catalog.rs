@@ -8,7 +8,8 @@ use crate::render::{File, Listing, Site, Subject, pruned};
 
 pub(in crate::render) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let listing = subject.listing();
-    let openapi = (!subject.business.actions.is_empty())
+    let openapi = listing
+        .has_actions
         .then(|| entry(&listing, "openapi", "application/vnd.oai.openapi+json", &listing.addresses.openapi));
     let profile = entry(&listing, "profile", "text/markdown", &listing.addresses.file("profile.md"));
     Ok(catalog(&listing.name, [server_card(&listing)].into_iter().chain(openapi).chain([profile]).collect()))

@@ -3,18 +3,19 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::render::addresses::{API_CATALOG, Addresses};
+use crate::render::addresses::API_CATALOG;
 use crate::render::{File, Listing, Site, Subject};
 
 pub(in crate::render) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
-    Ok(vec![catalog(&subject.addresses.page, apis(&subject.addresses).into())])
+    Ok(vec![catalog(&subject.addresses.page, apis(&subject.listing()).collect())])
 }
 
 pub(in crate::render) fn render_site(site: &Site<'_>, listings: &[Listing]) -> Result<Vec<File>> {
-    Ok(vec![catalog(&site.addresses.root(), listings.iter().flat_map(|listing| apis(&listing.addresses)).collect())])
+    Ok(vec![catalog(&site.addresses.root(), listings.iter().flat_map(apis).collect())])
 }
 
-fn apis(addresses: &Addresses) -> [Value; 2] {
+fn apis(listing: &Listing) -> impl Iterator<Item = Value> + use<> {
+    let addresses = &listing.addresses;
     let api = |anchor: &str, description: &str, media_type: &str| {
         json!({
             "anchor": anchor,
@@ -22,10 +23,8 @@ fn apis(addresses: &Addresses) -> [Value; 2] {
             "service-doc": [{ "href": addresses.llms, "type": "text/plain" }],
         })
     };
-    [
-        api(&addresses.mcp, &addresses.server_card(), "application/mcp-server-card+json"),
-        api(&addresses.api, &addresses.openapi, "application/json"),
-    ]
+    let rest = listing.has_actions.then(|| api(&addresses.api, &addresses.openapi, "application/json"));
+    std::iter::once(api(&addresses.mcp, &addresses.server_card(), "application/mcp-server-card+json")).chain(rest)
 }
 
 fn catalog(root: &str, apis: Vec<Value>) -> File {

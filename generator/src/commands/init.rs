@@ -1,0 +1,58 @@
+//! `shopsign init`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use crate::content::schema;
+
+#[derive(Args)]
+pub(super) struct Init {
+    /// Where to put it
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+}
+
+impl Init {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        let mut files = vec![
+            ("content/site.yaml", include_str!("../../starter/site.yaml").into()),
+            ("content/site.schema.json", schema::File::Site.to_text()),
+            ("content/business.schema.json", schema::File::Business.to_text()),
+            (".gitignore", include_str!("../../starter/gitignore").into()),
+            (".github/workflows/shopsign.yml", include_str!("../../starter/workflow.yml").into()),
+        ];
+        // An invented business must not slip into a site that has real ones.
+        if !self.dir.join("content/businesses").read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+            files.push(("content/businesses/my-business.yaml", include_str!("../../starter/business.yaml").into()));
+        }
+        if self.dir.join("content/site.yml").exists() {
+            files.remove(0);
+        }
+        let mut out = io::stdout().lock();
+        for (name, text) in files {
+            let path = self.dir.join(name);
+            let created = create(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+            writeln!(out, "{} {}", if created { "wrote" } else { "kept " }, path.display())?;
+        }
+        writeln!(
+            out,
+            "\nEdit the files under content/, and see the result with: shopsign serve --root {}",
+            self.dir.display()
+        )?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// False if there is a file already.
+fn create(path: &Path, text: &str) -> io::Result<bool> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    match fs::File::create_new(path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        file => file?.write_all(text.as_bytes()).map(|()| true),
+    }
+}

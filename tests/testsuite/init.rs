@@ -1,0 +1,39 @@
+//! Starting out: `init`, the schemas and completions.
+
+use crate::fixture::Project;
+
+#[test]
+fn a_new_project_is_clean_builds_and_is_never_overwritten() {
+    let project = Project::new();
+    project.run(&["init", "fresh"]).succeeds();
+    project.run(&["check", "--strict", "--root", "fresh"]).succeeds();
+    project.run(&["build", "--root", "fresh"]).succeeds();
+    assert!(
+        project.read("fresh/.gitignore").contains("/data/")
+            && project.read("fresh/.github/workflows/shopsign.yml").contains("shopsign check")
+    );
+    project.write("fresh/.gitignore", "mine").run(&["init", "fresh"]).succeeds().says("kept");
+    assert_eq!(project.read("fresh/.gitignore"), "mine");
+    project.business("real", "name: Real").run(&["init"]).succeeds();
+    assert!(!project.path("content/businesses/my-business.yaml").exists());
+}
+
+#[test]
+fn the_committed_schemas_are_those_of_the_reader() {
+    let project = Project::samples();
+    for kind in ["business", "site"] {
+        let path = format!("content/{kind}.schema.json");
+        assert!(
+            project.run(&["schema", kind]).stdout == project.read(&path),
+            "run `cargo run -- schema {kind} > {path}`"
+        );
+    }
+}
+
+#[test]
+fn both_programs_have_completions_and_examples() {
+    let project = Project::new();
+    project.run(&["completions", "bash"]).succeeds().says("--strict");
+    project.run_runtime(&["completions", "zsh"]).succeeds().says("--trusted-proxy");
+    project.run(&["--help"]).says("Examples:");
+}
