@@ -1,8 +1,10 @@
 //! Turns each business's YAML into a site: [`content`] reads and checks it, [`render`] makes each file, and
 //! [`build`] puts the result in place.
 
+pub mod audit;
 pub mod build;
 pub mod commands;
 pub mod content;
 pub mod diagnostics;
+pub mod fetch;
 pub mod render;

@@ -1,5 +1,6 @@
 //! The command line. Each command is a thin layer over the library.
 
+mod audit;
 mod build;
 mod check;
 mod init;
@@ -65,12 +66,15 @@ enum Command {
         after_help = "Example:\n  shopsign completions bash > ~/.local/share/bash-completion/completions/shopsign"
     )]
     Completions { shell: clap_complete::Shell },
+    /// Check a live deployment, as an agent would meet it
+    Audit(audit::Audit),
 }
 
 impl Cli {
     /// Runs the chosen command.
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
+            Command::Audit(command) => command.run(),
             Command::Build(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Serve(command) => command.run(),
