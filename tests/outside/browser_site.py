@@ -1,0 +1,98 @@
+"""The site that the browser tests visit: the samples, the extreme cases, an Arabic business and hard accents.
+
+Tests import this before pytest loads it, which would otherwise warn: PYTEST_DONT_REWRITE.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+import yaml
+
+from programs import HERE, Project, Runtime, free_port
+
+ACCENTS = {"white": "#ffffff", "black": "#000000", "yellow": "#ffff00", "grey": "#777777"}
+
+ARABIC = """\
+name: مخبز الياسمين
+type: Bakery
+language: ar
+summary: خبز طازج وحلويات شامية كل صباح، في قلب جبل عمّان.
+description: |
+  مخبز عائلي منذ عام 1987. نعجن بأيدينا، ونخبز في **فرن حجري**.
+accent: "#0f6470"
+phone: +962 6 555 0142
+email: hello@yasmin.example
+website: https://yasmin.example
+address: { street: 14 شارع الرينبو, city: عمّان, country: JO }
+timezone: Asia/Amman
+hours: Sa-Th 06:30-21:00; Fr 07:00-11:30,14:00-21:00
+special_hours:
+  - { date: 2027-05-25, hours: closed, note: عيد الاستقلال }
+service_area: { places: [عمّان, الزرقاء], radius_km: 15 }
+currency: JOD
+services:
+  - { name: مناقيش زعتر, description: بزعتر بلدي وزيت زيتون بكر., price: 0.75 }
+  - { name: صينية كنافة, description: تكفي عشرة أشخاص., price: 12-18 }
+  - { name: ضيافة المناسبات, price: from 90, duration: 3 hours }
+faqs:
+  - { question: هل لديكم خدمة توصيل؟, answer: نعم، داخل عمّان والزرقاء. }
+policies:
+  - { title: الإلغاء, text: مجاني حتى يوم واحد قبل موعد التسليم. }
+credentials: [مرخّص من أمانة عمّان]
+response_time: خلال ساعتين
+actions: [submit_inquiry]
+"""
+
+
+def browser_project(root: Path, fillers: int = 0) -> Project:
+    """`fillers` tiny businesses lengthen the index."""
+    project = Project(root)
+
+    def add(slug: str, text: str) -> None:
+        project.write(f"content/businesses/{slug}.yaml", text)
+
+    for file in (HERE / "businesses").iterdir():
+        add(file.stem, file.read_text(encoding="utf-8"))
+    add("arabic", ARABIC)
+    # Nothing here has a place to break a line.
+    add("long-words", yaml.safe_dump(with_long_words("Rindfleischetikettierungsüberwachungsaufgaben")))
+    plumber = yaml.safe_load((root / "content/businesses/green-valley-plumbing.yaml").read_text(encoding="utf-8"))
+    shareable = {key: plumber[key] for key in plumber.keys() - {"id", "former_slugs", "domain", "website"}}
+    for name, accent in ACCENTS.items():
+        add(name, yaml.safe_dump(shareable | {"name": f"{name.title()} Plumbing", "accent": accent}))
+    for number in range(fillers):
+        add(f"shop-{number}", f"name: Shop {number:03}\n")
+    # A host of its own would take a business's forms off the server under test.
+    for file in (root / "content/businesses").glob("*.yaml"):
+        if "domain" in (business := yaml.safe_load(file.read_text(encoding="utf-8"))):
+            add(file.stem, yaml.safe_dump(business | {"domain_pending": True}))
+    return project
+
+
+def with_long_words(word: str) -> dict:
+    return {
+        "name": word,
+        "language": "de",
+        "summary": word,
+        "description": f"```\n{word * 2}\n```",
+        "email": f"{'a' * 60}@long.example",
+        "timezone": "Europe/Berlin",
+        "hours": f'Mo-Fr 08:00-12:00,13:00-18:00 "{word}"',
+        "special_hours": [{"date": "2027-09-30", "hours": "closed", "note": word}],
+        "currency": "EUR",
+        "services": [{"name": word, "description": word, "price": "1000000-2000000"}],
+        "faqs": [{"question": word, "answer": word}],
+        "credentials": [word],
+        "actions": ["submit_inquiry"],
+    }
+
+
+@pytest.fixture(scope="module")
+def shops(tmp_path_factory) -> Iterator[Runtime]:
+    """Served at the address that its files name. Its index has two pages."""
+    port = free_port()
+    project = browser_project(tmp_path_factory.mktemp("shops"), fillers=200)
+    project.build(f"http://127.0.0.1:{port}")
+    with project.serve(port=port) as running:
+        yield running
