@@ -67,6 +67,7 @@ enum Command {
     )]
     Completions { shell: clap_complete::Shell },
     /// Check a live deployment, as an agent would meet it
+    #[command(after_help = "Example:\n  shopsign audit https://greenvalley.example")]
     Audit(audit::Audit),
 }
 

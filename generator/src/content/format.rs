@@ -202,6 +202,8 @@ section! {
         price: Option<Located<Line>>,
         /// How long it takes, such as "60 min".
         duration: Option<Duration>,
+        /// Further words by which a search should find it.
+        keywords: Vec<Line>,
     }
 }
 
@@ -213,6 +215,8 @@ section! {
         question: Located<Line>,
         /// The answer, in Markdown.
         answer: Markdown,
+        /// Further words by which a search should find it.
+        keywords: Vec<Line>,
     }
 }
 

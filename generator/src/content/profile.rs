@@ -49,6 +49,7 @@ pub struct Service {
     pub description: Option<Markdown>,
     pub price: Option<Price>,
     pub duration: Option<Duration>,
+    pub keywords: Vec<Line>,
 }
 
 /// An entry of `special_hours`.
@@ -138,7 +139,13 @@ impl Service {
         let price = entry
             .price
             .and_then(|typed| Price::free(&typed).or_else(|| report.ok(&typed.at, Price::read(&typed, currency?))));
-        Self { name: entry.name, description: entry.description, price, duration: entry.duration }
+        Self {
+            name: entry.name,
+            description: entry.description,
+            price,
+            duration: entry.duration,
+            keywords: entry.keywords,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use shopsign_runtime::search::{Fact, SearchIndex};
 use super::facts::Facts;
 use super::hours_text::Row;
 use crate::content::Business;
-use crate::content::values::Markdown;
+use crate::content::values::{Line, Markdown};
 
 pub(super) fn index(business: &Business, words: &Words) -> SearchIndex {
     let (profile, facts) = (&business.profile, Facts::for_agents(business, words));
@@ -19,15 +19,15 @@ pub(super) fn index(business: &Business, words: &Words) -> SearchIndex {
     };
     let labelled = |label: &str, value: Option<&str>| value.map(|value| format!("{}: {value}", words.get(label)));
     for faq in &profile.faqs {
-        add("faq", &faq.question, vec![Some(faq.answer.plain())], "");
+        add("faq", &faq.question, vec![Some(faq.answer.plain())], &joined(&faq.keywords));
     }
-    for service in &facts.services {
+    for (service, typed) in facts.services.iter().zip(&profile.services) {
         let parts = vec![
             service.description.map(Markdown::plain),
             labelled("price", service.price.as_deref()),
             labelled("duration", service.duration.as_deref()),
         ];
-        add("service", service.name, parts, "");
+        add("service", service.name, parts, &joined(&typed.keywords));
     }
     for policy in &profile.policies {
         add("policy", &policy.title, vec![Some(policy.text.plain())], "");
@@ -87,4 +87,8 @@ pub(super) fn index(business: &Business, words: &Words) -> SearchIndex {
         "",
     );
     SearchIndex::build(&profile.language, entries)
+}
+
+fn joined(keywords: &[Line]) -> String {
+    keywords.iter().map(|word| &**word).collect::<Vec<_>>().join(" ")
 }

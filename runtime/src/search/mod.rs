@@ -63,6 +63,11 @@ impl SearchIndex {
 
     /// The facts that match, best first.
     pub fn search(&self, query: &str, limit: usize) -> Vec<&Fact> {
+        self.ranked(query).iter().take(limit).filter_map(|&(at, _)| self.facts.get(at)).collect()
+    }
+
+    /// The place and score of each fact that matches, best first.
+    pub fn ranked(&self, query: &str) -> Vec<(usize, f32)> {
         let mut scores: BTreeMap<u32, u32> = BTreeMap::new();
         for term in Analyzer::new(&self.language).terms(query) {
             for (at, score) in self.postings.get(&term).into_iter().flatten() {
@@ -71,6 +76,6 @@ impl SearchIndex {
         }
         let mut ranked = Vec::from_iter(scores);
         ranked.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
-        ranked.iter().take(limit).filter_map(|&(at, _)| self.facts.get(at as usize)).collect()
+        ranked.into_iter().map(|(at, score)| (at as usize, score as f32)).collect()
     }
 }

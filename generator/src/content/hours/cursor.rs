@@ -10,6 +10,8 @@ pub(super) struct Cursor<'a> {
     /// Whether some time in it can only be on a 24-hour clock.
     pub(super) uses_24_hours: bool,
     pub(super) uses_am_pm: bool,
+    /// Whether it has dates and then a colon, as in `Apr-Sep:`.
+    pub(super) has_season_heading: bool,
     pub(super) warnings: Vec<Problem>,
 }
 
@@ -20,6 +22,7 @@ impl<'a> Cursor<'a> {
             exact: true,
             uses_24_hours: super::times::uses_24_hours(tokens),
             uses_am_pm: tokens.iter().any(|token| matches!(token, Token::Meridiem(_))),
+            has_season_heading: false,
             warnings: Vec::new(),
         }
     }

@@ -19,6 +19,7 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Read<Days> {
     loop {
         if days.dates.is_empty() && starts_date(cursor.rest) {
             days.dates = dates(cursor)?;
+            cursor.has_season_heading |= matches!(cursor.rest, [Symbol(':'), ..]);
         } else if days.years.is_empty() && starts_years(cursor.rest) {
             days.years = steps(cursor, 1900..=2999)?;
         } else if days.weeks.is_empty() && cursor.take(&Week) {
@@ -103,7 +104,7 @@ fn dates(cursor: &mut Cursor<'_>) -> Read<Vec<DateRange>> {
         if to.year.is_some_and(|last| from.year.is_none_or(|first| first > last)) {
             return Err(unreadable("a range of dates needs its first year, and must not end before it starts"));
         }
-        list.push(DateRange(from, to));
+        list.push(whole(from, to)?);
         let in_same_month = |rest: &[Token]| {
             matches!(to.day, DayOfYear::Fixed(..))
                 && day_number(rest).is_some()
@@ -113,6 +114,26 @@ fn dates(cursor: &mut Cursor<'_>) -> Read<Vec<DateRange>> {
             return Ok(list);
         }
     }
+}
+
+/// Gives both ends a day if either needs one, and takes `Sep 31` at the end of a range for the month's last day.
+fn whole(mut from: DatePoint, mut to: DatePoint) -> Read<DateRange> {
+    let last_day = |month: i8| jiff::civil::Date::new(2024, month, 1).map_or(31, |first| first.days_in_month());
+    let only_months =
+        matches!((from.day, to.day), (DayOfYear::Month(_), DayOfYear::Month(_))) && (to.year.is_none() || from == to);
+    from.day = match from.day {
+        DayOfYear::Fixed(month, day) if day > last_day(month) => {
+            return Err(unreadable("a date in these hours does not exist"));
+        }
+        DayOfYear::Month(month) if !only_months => DayOfYear::Fixed(month, 1),
+        day => day,
+    };
+    to.day = match to.day {
+        DayOfYear::Fixed(month, day) => DayOfYear::Fixed(month, day.min(last_day(month))),
+        DayOfYear::Month(month) if !only_months => DayOfYear::Fixed(month, last_day(month)),
+        day => day,
+    };
+    Ok(DateRange(from, to))
 }
 
 /// A number that cannot be the start of a time.

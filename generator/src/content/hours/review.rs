@@ -2,7 +2,7 @@
 
 use jiff::ToSpan;
 use jiff::civil::date;
-use shopsign_runtime::hours::{DayPlan, Days, Join, Rule, State, Weekdays};
+use shopsign_runtime::hours::{DAY, DayPlan, Days, Join, Rule, State, Weekdays};
 
 use super::cursor::Cursor;
 use crate::diagnostics::Problem;
@@ -27,9 +27,12 @@ pub(super) fn review(rules: &mut [Rule], cursor: &mut Cursor<'_>) -> Result<(), 
     for at in 1..rules.len() {
         let meets = |earlier: &usize| calendars[*earlier].iter().zip(&calendars[at]).any(|(one, other)| *one && *other);
         let earlier: Vec<Rule> = (0..at).filter(meets).map(|earlier| rules[earlier].clone()).collect();
+        // Other programs drop the end of a night at a `;`, so a `,` after one is kept.
+        let follows_a_night = rules[..at].iter().flat_map(spans).any(|(_, end)| end > DAY);
+        review_season(&rules[at - 1], &rules[at], cursor)?;
         let rule = &mut rules[at];
         let closes_all_day = rule.state == State::Closed && rule.times.is_empty();
-        if rule.join == Join::Add && (earlier.is_empty() || closes_all_day) {
+        if rule.join == Join::Add && (earlier.is_empty() || closes_all_day) && !follows_a_night {
             rule.join = Join::Replace;
         }
         match rule.join {
@@ -62,6 +65,19 @@ fn possible_days(rules: &[Rule]) -> Vec<Vec<bool>> {
         (0..length).map(|at| (0..widen).any(|back| sample[(at + length - back) % length])).collect()
     };
     rules.iter().map(possible).collect()
+}
+
+/// In `Apr-Sep: Mon 9-17, Sat 9-13`, people mean the season for both, and OpenStreetMap for the first alone.
+fn review_season(before: &Rule, rule: &Rule, cursor: &mut Cursor<'_>) -> Result<(), Problem> {
+    let is_in_season = before.days.weekdays.0 != 0 && before.days.dates.iter().any(|range| range.0 != range.1);
+    let has_none = rule.days.is_weekly() && rule.days.weekdays.0 != 0 && rule.state != State::Closed;
+    if is_in_season && has_none && (rule.join == Join::Add || cursor.has_season_heading) {
+        cursor.doubt(Problem::new(
+            format!("`{rule}` names no season, so it holds all year"),
+            "repeat the season before each rule that it is for",
+        ))?;
+    }
+    Ok(())
 }
 
 fn review_replacement(rule: &Rule, earlier: &[Rule], cursor: &mut Cursor<'_>) -> Result<(), Problem> {

@@ -12,7 +12,7 @@ const LANGUAGES: [[&str; 7]; 8] = [
     ["lundis", "mardis", "mercredis", "jeudis", "vendredis", "samedis", "dimanches"],
     ["lunedi", "martedi", "mercoledi", "giovedi", "venerdi", "sabato", "domenica"],
     ["segunda", "terca", "quarta", "quinta", "sexta", "sabado", "domingo"],
-    ["maandag", "dinsdag", "woensdag", "donderdag", "vrijdag", "zaterdag", "zondag"],
+    ["maandag", "dinsdag", "woensdag", "donderdag", "vrijdag", "zaterdag saterdag", "zondag"],
     ["понедельник пн", "вторник", "среда", "четверг чт", "пятница пт", "суббота сб", "воскресенье вс"],
 ];
 
