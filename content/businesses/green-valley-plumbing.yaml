@@ -29,7 +29,7 @@ geo:
   lat: 30.2429
   lon: -97.7658
 timezone: America/Chicago
-hours: Mo-Fr 08:00-18:00; Sa 09:00-13:00
+hours: Mon-Fri 8am-6pm; Sat 9am-1pm
 hours_note: Emergency calls are answered at any hour.
 special_hours:
   - date: 2027-07-05
@@ -56,10 +56,14 @@ services:
     description: Clears a blocked sink, tub, toilet or main line, with a camera check afterwards.
     price: from 120
     duration: 60 min
+    keywords:
+      - clog
+      - sewer
   - name: Leak detection
     description: Finds hidden leaks in walls and under slabs without digging.
     price: 180
     duration: 90 min
+    capacity: 1
   - name: Water heater replacement
     description: Tank or tankless, gas or electric. The permit and hauling away the old unit are included.
     price: 1400-3200
@@ -95,6 +99,14 @@ extra_fields:
     - name: job_address
       type: text
       label: Address of the job
+booking:
+  services:
+    - Drain cleaning
+    - Leak detection
+  capacity: 2
+  hours: Mon-Fri 9am-4pm
+  buffer: 15 min
+  notice: 4 hours
 notify:
   - email: dispatch@greenvalley.example
   - webhook: ${GVP_WEBHOOK_URL}

@@ -36,3 +36,8 @@ pub const CALLS: Rate = Rate { burst: 6_000, millis_each: 5 };
 pub const CLIENT_WRITES: Rate = Rate { burst: 20, millis_each: 30_000 };
 /// New leads to one business. One address cannot use this up.
 pub const BUSINESS_WRITES: Rate = Rate { burst: 200, millis_each: 6_000 };
+
+/// Bookings that one network address may hold with one business, counting those unanswered or made in the last day.
+pub const BOOKINGS_PER_ADDRESS: i64 = 6;
+/// Upcoming bookings that one email or phone may hold with one business.
+pub const BOOKINGS_PER_CUSTOMER: i64 = 3;

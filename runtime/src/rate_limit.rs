@@ -51,6 +51,10 @@ impl RateLimiter {
         })))
     }
 
+    pub(crate) fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
     fn limits(&self) -> Option<MutexGuard<'_, Limits>> {
         self.0.as_ref().map(|limits| limits.lock().unwrap_or_else(PoisonError::into_inner))
     }

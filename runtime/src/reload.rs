@@ -38,6 +38,11 @@ impl Sources {
     pub(crate) fn load(&self, before: Option<&Site>, has_store: bool) -> Result<(Site, Environment)> {
         let (site, environment) = (Site::load_after(&self.site, before)?, Environment::load(self.env_file.as_deref())?);
         for business in site.businesses.iter().filter(|business| !has_store && !business.actions.is_empty()) {
+            ensure!(
+                business.booking.is_none(),
+                "`{}` takes bookings, which need a store; do not use --store none",
+                business.slug
+            );
             let faults: Vec<String> =
                 business.notify.iter().filter_map(|destination| Target::of(destination, &environment).err()).collect();
             let why = if faults.is_empty() { "add `notify`".into() } else { faults.join("; ") };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::bookings::Calendars;
 use crate::clock::Clock;
 use crate::delivery::Courier;
 use crate::metrics::Metrics;
@@ -18,6 +19,8 @@ pub struct Services {
     pub store: Store,
     /// Sends them on.
     pub courier: Arc<Courier>,
+    /// The busy times of businesses that take bookings.
+    pub calendars: Calendars,
     /// The time.
     pub clock: Clock,
     /// The rate limits.
@@ -36,6 +39,7 @@ impl Services {
         Self {
             store,
             courier: Arc::new(courier),
+            calendars: Calendars::default(),
             clock: Clock::default(),
             limiter: RateLimiter::default(),
             metrics: Metrics::default(),

@@ -102,7 +102,7 @@ fn listed_business(audit: &Audit, page: &Page, root: &Url) -> Option<Url> {
     let slug = match listing.as_ref().and_then(|listing| listing["mcpServers"].as_object()) {
         // A business's own file has this one key, where a site's has slugs.
         Some(servers) if servers.keys().eq(["business"]) => return None,
-        Some(servers) => servers.keys().next().map(String::as_str),
+        Some(servers) => servers.keys().map(String::as_str).find(|&slug| slug != "mcp"),
         None => page.link("ai-catalog").map(|_| None)?,
     };
     Some(below(root, &format!("{}/", slug.unwrap_or("SLUG"))))

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use shopsign_runtime::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index};
+use shopsign_runtime::manifest::{self, DIRECTORY_PATH, FORMAT_VERSION, INDEX_PATH, Index};
 
 use crate::content::{Business, Project};
 use crate::render::{self, File, Listing, Site, Subject};
@@ -45,10 +45,19 @@ pub fn build(project: &Project, site: &Site<'_>, drafts: Drafts, out: &Path) -> 
     let mut files: BTreeMap<String, String> = hashes.into_iter().flatten().collect();
     let root_files = match businesses.iter().find(|business| site.addresses.is_home_of(business)) {
         Some(business) => render::business_files(&Subject::new(site, business)?)?,
-        None => render::site_files(site, if project.site.directory == Some(false) { &[] } else { &listings })?,
+        None => render::site_files(site, if site.directory().is_some() { &listings } else { &[] })?,
     };
     files.extend(staging.write("public/", root_files)?);
     files.extend(staging.write("public/", render::host_files(site)?)?);
+    if site.directory().is_some() {
+        files.extend(staging.write(
+            "",
+            vec![File {
+                path: DIRECTORY_PATH.into(),
+                bytes: serde_json::to_vec(&render::directory_index(&businesses))?,
+            }],
+        )?);
+    }
     let copied = static_files::gather(project, site, &businesses, files.keys())?;
     files.extend(staging.write("public/", copied)?);
     let index = Index {

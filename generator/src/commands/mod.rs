@@ -41,7 +41,7 @@ enum Command {
     #[command(after_help = "Example:\n  shopsign init my-agency")]
     Init(init::Init),
     /// Check the content and write the site
-    #[command(after_help = "Example:\n  shopsign build --base-url https://staging.example/agents --out staging")]
+    #[command(after_help = "Example:\n  shopsign build --base-url https://agency.example/agents --out release")]
     Build(build::Build),
     /// Report every problem in the content, and write nothing
     #[command(after_help = "Example:\n  shopsign check --strict --format json")]

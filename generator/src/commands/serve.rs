@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use serde_json::json;
 use shopsign_runtime::delivery::Courier;
+use shopsign_runtime::housekeeping;
 use shopsign_runtime::http::{self, App, Door};
 use shopsign_runtime::leads::shown;
 use shopsign_runtime::services::Services;
@@ -68,6 +69,7 @@ impl Serve {
         tell_pages(&app, SystemTime::UNIX_EPOCH, "");
         announce(&app.site.load())?;
         tokio::spawn(app.dispatcher().run(std::future::pending()));
+        housekeeping::start(&app);
         let watched = Arc::clone(&app);
         std::thread::spawn(move || preview.rebuild_on_save(&watched, seen));
         http::serve(listener, Door::Public, app, shutdown).await?;

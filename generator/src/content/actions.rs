@@ -126,7 +126,12 @@ impl Read for ChoiceEntry {
 }
 
 /// Takes the keys that define actions out of `file`. Custom actions come first, so the first is the main one.
-pub(super) fn check(file: &mut BusinessFile, business: &str, report: &mut Report) -> Vec<Action> {
+pub(super) fn check(
+    file: &mut BusinessFile,
+    business: &str,
+    booking: Option<Action>,
+    report: &mut Report,
+) -> Vec<Action> {
     let mut extra = file.extra_fields.take().unwrap_or_default();
     let mut built_in: Vec<Action> = Vec::new();
     for &kind in &file.actions {
@@ -144,8 +149,13 @@ pub(super) fn check(file: &mut BusinessFile, business: &str, report: &mut Report
             built_in.push(action);
         }
     }
-    for unused in
-        [extra.submit_inquiry, extra.request_callback, extra.request_quote].iter().filter_map(|fields| fields.first())
+    if let Some(mut action) = booking {
+        add_fields(&mut action, std::mem::take(&mut extra.request_booking), report);
+        built_in.push(action);
+    }
+    for unused in [extra.submit_inquiry, extra.request_callback, extra.request_quote, extra.request_booking]
+        .iter()
+        .filter_map(|fields| fields.first())
     {
         report.error(
             &unused.at,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use shopsign_runtime::hours::Hours;
-use shopsign_runtime::manifest::{Action, Destination};
+use shopsign_runtime::manifest::{Action, BookingRules, Destination, Point};
 
 use super::defaults::Layers;
 use super::format::{BusinessFile, Registry};
@@ -12,7 +12,7 @@ use super::profile::Profile;
 use super::read::{Read, missing};
 use super::values::{Colour, Host, Slug};
 use super::yaml::{Node, Yaml};
-use super::{actions, notify, schedule};
+use super::{actions, booking, notify, schedule};
 use crate::diagnostics::{Located, Location, Problem, Report};
 
 /// All that the content says about one business.
@@ -35,6 +35,10 @@ pub struct Business {
     pub profile: Profile,
     /// When it is open.
     pub hours: Hours,
+    /// Where it is, even if the profile hides that.
+    pub coordinates: Option<Point>,
+    /// How it takes bookings.
+    pub booking: Option<BookingRules>,
     /// Its logo.
     pub logo: Option<Logo>,
     /// The colour of its page.
@@ -68,6 +72,7 @@ impl Business {
         require_keys(node, &top, report);
         let name = file.name.as_deref().unwrap_or_default().to_owned();
         let hours = schedule::check(file.hours.take(), std::mem::take(&mut file.special_hours), report);
+        let booking = file.booking.as_ref().and_then(|entry| booking::check(entry, &file.services, &hours, report));
         Some(Self {
             id: match file.id.take() {
                 Some(id) => Located { value: id.to_string(), at: id.at },
@@ -84,8 +89,15 @@ impl Business {
             registry: file.registry.take().unwrap_or_default(),
             lead_prefix: file.lead_prefix.as_deref().unwrap_or("lead").into(),
             notify: notify::distinct(std::mem::take(&mut file.notify)),
-            actions: actions::check(&mut file, &name, report),
-            profile: Profile::check(file, name, &hours, report),
+            actions: actions::check(
+                &mut file,
+                &name,
+                booking.as_ref().map(|rules| booking::action(rules, &name)),
+                report,
+            ),
+            coordinates: file.geo.as_ref().map(|geo| Point { lat: geo.lat.get(), lon: geo.lon.get() }),
+            profile: Profile::check(file, name, &hours, booking.as_ref(), report),
+            booking,
             hours,
             layers,
         })
@@ -103,9 +115,12 @@ fn require_keys(node: &Node, top: &Location, report: &mut Report) {
         report.error(top, missing("name"));
     }
     let is_given = |value: &&Node| !Yaml::items(value).is_empty();
-    if let (Some(hours), None) =
-        (node.get("hours").or(node.get("special_hours").filter(is_given)), node.get("timezone"))
-    {
+    if let (Some(hours), None) = (
+        node.get("hours")
+            .or(node.get("special_hours").filter(is_given))
+            .or(node.get("booking").and_then(|booking| booking.get("hours"))),
+        node.get("timezone"),
+    ) {
         report
             .error(&hours.at, Problem::new("hours need a `timezone`", "add one, such as `timezone: America/Chicago`"));
     }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use shopsign_runtime::manifest::{Destination, FieldType};
 
 use super::actions::{BuiltIn, ChoiceEntry};
+use super::booking::Confirm;
 use super::notify::{SecretUrl, Variable, WebhookUrl};
 use super::read::section;
 use super::schedule::TypedHours;
@@ -117,7 +118,7 @@ section! {
         /// Actions with fields of your own.
         custom_actions: Vec<Located<CustomAction>>,
         /// How customers book.
-        booking: Option<BookingEntry>,
+        booking: Option<Located<BookingEntry>>,
         /// Where leads are sent. Nothing here is published.
         notify: Vec<Destination>,
     }
@@ -202,6 +203,8 @@ section! {
         price: Option<Located<Line>>,
         /// How long it takes, such as "60 min".
         duration: Option<Duration>,
+        /// Bookings of this service at one time, if fewer than the business takes in all.
+        capacity: Option<u16>,
         /// Further words by which a search should find it.
         keywords: Vec<Line>,
     }
@@ -241,6 +244,8 @@ section! {
         request_callback: Vec<Located<FieldEntry>>,
         /// Added to request_quote.
         request_quote: Vec<Located<FieldEntry>>,
+        /// Added to request_booking.
+        request_booking: Vec<Located<FieldEntry>>,
     }
 }
 
@@ -299,8 +304,28 @@ section! {
 section! {
     /// How customers book.
     BookingEntry {
-        /// An outside booking page.
+        /// An outside booking page. Use either this or the keys below.
         url: Option<WebUrl>,
+        /// The names of the services that can be booked here. Each needs a duration.
+        services: Vec<Located<Line>>,
+        /// Bookings at one time. The default is 1.
+        capacity: Option<u16>,
+        /// When bookings can be. The default is the opening hours. Special days still apply.
+        hours: Option<TypedHours>,
+        /// Time kept free between bookings, such as "15 min".
+        buffer: Option<Duration>,
+        /// The least time before a slot. The default is 2 hours.
+        notice: Option<Duration>,
+        /// How far ahead slots go. The default is 30 days.
+        horizon: Option<Duration>,
+        /// The time between two starts. The default is 30 min, or less if the duration needs it.
+        interval: Option<Duration>,
+        /// With manual, the default, a slot is held until the owner answers. With instant it is confirmed at once.
+        confirm: Option<Confirm>,
+        /// How many open hours an unanswered booking is held. The default is 8 hours.
+        hold: Option<Duration>,
+        /// ${NAME} of an iCalendar feed whose events block slots.
+        busy_calendar: Option<SecretUrl>,
     }
 }
 

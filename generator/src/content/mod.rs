@@ -3,11 +3,13 @@
 
 mod actions;
 pub mod advice;
+mod booking;
 mod business;
 mod clashes;
 mod defaults;
 mod files;
 pub mod format;
+pub mod holidays;
 pub mod hours;
 mod logo;
 mod notify;
@@ -70,6 +72,7 @@ impl Project {
         businesses.sort_by(|a, b| a.slug.cmp(&b.slug));
         clashes::check(site.as_ref(), &businesses, &mut report);
         site.iter().for_each(|site| notify::warn_of_missing(site, &businesses, &mut report));
+        businesses.iter().for_each(|business| holidays::warn_if_unknown(business, &mut report));
         businesses.iter().for_each(|business| check(business, &mut report));
         report.tidy();
         let project = site.filter(|_| report.count(Severity::Error) == 0).map(|site| Self {

@@ -6,6 +6,8 @@ use jiff::civil::Date;
 use serde::Serialize;
 use shopsign_runtime::hours::{Hours, SpecialHours};
 
+use shopsign_runtime::manifest::BookingRules;
+
 use super::format::{Address, BusinessFile, Faq, Geo, Link, Policy, ServiceArea, ServiceEntry};
 use super::values::*;
 use crate::diagnostics::{Located, Problem, Report};
@@ -67,10 +69,20 @@ pub struct SpecialDays {
 pub struct Booking {
     /// An outside booking page.
     pub url: Option<WebUrl>,
+    /// What can be booked here.
+    pub services: Vec<String>,
+    /// `manual` or `instant`.
+    pub confirm: Option<&'static str>,
 }
 
 impl Profile {
-    pub(super) fn check(file: BusinessFile, name: String, hours: &Hours, report: &mut Report) -> Self {
+    pub(super) fn check(
+        file: BusinessFile,
+        name: String,
+        hours: &Hours,
+        slots: Option<&BookingRules>,
+        report: &mut Report,
+    ) -> Self {
         check_place(&file, report);
         warn_of_repeats(file.faqs.iter().map(|faq| &faq.question), "question", report);
         warn_of_repeats(file.services.iter().map(|service| &service.name), "service", report);
@@ -115,7 +127,17 @@ impl Profile {
             policies: file.policies,
             credentials: file.credentials,
             response_time: file.response_time,
-            booking: file.booking.and_then(|booking| booking.url).map(|url| Booking { url: Some(url) }),
+            booking: file.booking.map(|booking| booking.value.url).filter(|url| url.is_some() || slots.is_some()).map(
+                |url| Booking {
+                    url,
+                    services: slots
+                        .iter()
+                        .flat_map(|rules| &rules.services)
+                        .map(|service| service.name.clone())
+                        .collect(),
+                    confirm: slots.map(|rules| if rules.instant { "instant" } else { "manual" }),
+                },
+            ),
         }
     }
 }
@@ -123,6 +145,11 @@ impl Profile {
 impl Address {
     /// On one line.
     pub fn line(&self) -> String {
+        self.joined_by(", ")
+    }
+
+    /// With a language's own comma.
+    pub fn joined_by(&self, comma: &str) -> String {
         let parts = [
             self.street.as_deref(),
             self.city.as_deref(),
@@ -130,7 +157,7 @@ impl Address {
             self.postal_code.as_deref(),
             self.country.as_deref(),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        parts.into_iter().flatten().collect::<Vec<_>>().join(comma)
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::discovery::links;
-use super::{File, Listing, Site};
+use super::{File, Listing, Site, shortened};
 
 const PER_PAGE: usize = 200;
 
@@ -21,7 +21,7 @@ pub(super) fn render(site: &Site<'_>, listings: &[Listing]) -> Result<Vec<File>>
     let mut by_name: Vec<&Listing> = listings.iter().collect();
     by_name.sort_by_cached_key(|listing| deunicode::deunicode(&listing.name).to_lowercase());
     let pages: Vec<&[&Listing]> = if by_name.is_empty() { vec![&[]] } else { by_name.chunks(PER_PAGE).collect() };
-    let start = |listing: Option<&&Listing>| listing.map(|listing| listing.name.chars().take(12).collect::<String>());
+    let start = |listing: Option<&&Listing>| listing.map(|listing| shortened(&listing.name, 16));
     let tabs = pages
         .iter()
         .zip(page_urls(&root, listings))

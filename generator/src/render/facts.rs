@@ -5,7 +5,7 @@ use shopsign_runtime::manifest::Words;
 
 use super::hours_text::{self, Row};
 use crate::content::Business;
-use crate::content::format::{Address, ServiceArea};
+use crate::content::format::ServiceArea;
 use crate::content::values::{Amount, Currency, Duration, Markdown, Price};
 
 #[derive(Serialize)]
@@ -39,9 +39,13 @@ impl<'a> Facts<'a> {
     /// With money written as the language does.
     pub(super) fn for_people(business: &'a Business, words: &Words) -> Self {
         Self::new(business, words, &|amount, currency| {
-            let amount = amount.replace('.', words.get("decimal_mark"));
+            let amount = for_people(amount, words);
             match [("USD", "$"), ("EUR", "€"), ("GBP", "£")].into_iter().find(|(code, _)| *code == &**currency) {
                 Some((_, symbol)) => words.fill("money", &[&amount, symbol]),
+                // Isolated, so that the code stays on one side of the amount in right-to-left text.
+                None if business.profile.language.direction() == "rtl" => {
+                    format!("\u{2066}{amount}\u{a0}{currency}\u{2069}")
+                }
                 None => format!("{amount}\u{a0}{currency}"),
             }
         })
@@ -60,7 +64,7 @@ impl<'a> Facts<'a> {
         Self {
             phone: profile.phone.as_ref().map(|phone| &*phone.shown),
             dialled: profile.phone.as_ref().and_then(|phone| phone.dialled.as_deref()),
-            address: profile.address.as_ref().map(Address::line),
+            address: profile.address.as_ref().map(|address| address.joined_by(words.get("comma"))),
             hours: regular.map(|schedule| hours_text::regular(schedule, words)).unwrap_or_default(),
             hours_have_exceptions: regular.is_some_and(hours_text::has_exceptions),
             special_hours: business.hours.special.iter().map(|special| hours_text::special(special, words)).collect(),
@@ -68,6 +72,13 @@ impl<'a> Facts<'a> {
             services: services.collect(),
         }
     }
+}
+
+/// Groups the digits of amounts from ten thousand.
+fn for_people(amount: &str, words: &Words) -> String {
+    let (whole, decimals) = amount.split_at(amount.find('.').unwrap_or(amount.len()));
+    let groups = whole.as_bytes().rchunks(if whole.len() > 4 { 3 } else { 4 }).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(words.get("group_mark")) + &decimals.replace('.', words.get("decimal_mark"))
 }
 
 fn price(price: &Price, money: &dyn Fn(&Amount) -> String, words: &Words) -> String {

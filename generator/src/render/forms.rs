@@ -72,6 +72,9 @@ pub(super) fn render(subject: &Subject<'_>, page_context: &Context) -> Result<Fo
     if !forms.by_action.is_empty() {
         forms.page = theme.render_ahead("answer.html", page_context)?;
     }
+    if subject.business.booking.is_some() {
+        forms.button = theme.render_ahead("button.html", page_context)?;
+    }
     Ok(forms)
 }
 
@@ -83,6 +86,7 @@ fn control<'a>(field: &'a Field, is_owners: bool, words: &Words) -> Control<'a> 
         FieldType::Phone => ("tel", Some("tel")),
         FieldType::Number => ("number", None),
         FieldType::Date => ("date", None),
+        FieldType::Moment => ("datetime-local", None),
         _ => ("text", (field.name == "name").then_some("name")),
     };
     let yes_or_no = || {

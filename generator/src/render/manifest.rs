@@ -1,18 +1,20 @@
 //! What the runtime is told about a business, and about the site.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::Result;
 use shopsign_runtime::manifest::Words;
-use shopsign_runtime::manifest::{self, Contact, Forms, Identity, PageHeaders, Settings, Urls};
+use shopsign_runtime::manifest::{
+    self, Contact, Forms, Identity, PageHeaders, Place, Point, Settings, Urls, comparable,
+};
 
 use super::addresses::Addresses;
 use super::discovery::{links, server_card};
 use super::style::Style;
 use super::{Site, forms, mail, search};
-use crate::content::Business;
-use crate::content::values::Language;
+use crate::content::values::{Language, Line};
+use crate::content::{Business, holidays};
 
 /// The site's part of the index.
 pub fn settings(site: &Site<'_>, businesses: &[&Business]) -> Result<Settings> {
@@ -24,6 +26,7 @@ pub fn settings(site: &Site<'_>, businesses: &[&Business]) -> Result<Settings> {
         .map(|code| (&**code, code))
         .collect();
     let language = |code: &Language| Ok((code.to_string(), Arc::new(mail::language(&site.theme, code)?)));
+    let countries: BTreeSet<&str> = businesses.iter().filter_map(|business| business.holiday_country()).collect();
     Ok(Settings {
         name: site.file.name.to_string(),
         base_url: site.addresses.base.clone(),
@@ -33,6 +36,10 @@ pub fn settings(site: &Site<'_>, businesses: &[&Business]) -> Result<Settings> {
             policy: site.style()?.policy,
         },
         notify: site.notify(),
+        holidays: countries
+            .into_iter()
+            .filter_map(|country| Some((country.into(), Arc::new(holidays::of(country)?))))
+            .collect(),
         languages: codes.into_values().map(language).collect::<Result<_>>()?,
     })
 }
@@ -53,7 +60,13 @@ pub(super) fn of(
         name: profile.name.clone(),
         language: profile.language.to_string(),
         timezone: profile.timezone.as_deref().map(String::from),
-        urls: Urls { page: addresses.page.clone(), mcp: addresses.mcp.clone() },
+        urls: Urls { page: addresses.page.clone(), mcp: addresses.mcp.clone(), api: addresses.api.clone() },
+        summary: profile.summary.as_deref().map(String::from),
+        hours: business.hours.clone(),
+        hours_note: profile.hours_note.as_deref().map(String::from),
+        holiday_country: business.holiday_country().map(String::from),
+        place: place(business),
+        booking: business.booking.clone(),
         identity: Identity {
             name: format!("{}/{}", addresses.publisher.rsplit('.').collect::<Vec<_>>().join("."), business.slug.value),
             title: server_card::title(&profile.name),
@@ -77,5 +90,25 @@ pub(super) fn of(
         actions: forms::worded(&business.actions, words),
         notify: if business.notify.is_empty() { site.notify() } else { business.notify.clone() },
         search: search::index(business, words),
+    }
+}
+
+fn place(business: &Business) -> Place {
+    let (address, area) = (business.profile.address.as_ref(), business.profile.service_area.as_ref());
+    let names = address.into_iter().flat_map(|address| {
+        [address.city.as_deref(), address.region.as_deref(), address.postal_code.as_deref(), address.country.as_deref()]
+    });
+    let all_comparable = |names: &[Line]| names.iter().map(|name| comparable(name)).collect();
+    // Enough questions about an exact radius would find its centre, so a hidden one is rounded to about a kilometre.
+    let is_hidden = business.profile.geo.is_none();
+    let blurred = |degrees: f64| if is_hidden { (degrees * 100.0).round() / 100.0 } else { degrees };
+    Place {
+        point: business.coordinates.map(|point| Point { lat: blurred(point.lat), lon: blurred(point.lon) }),
+        blur_km: if is_hidden { 0.8 } else { 0.0 },
+        city: address.and_then(|address| address.city.as_deref()).map(String::from),
+        names: names.flatten().map(comparable).collect(),
+        served_places: area.map(|area| all_comparable(&area.places)).unwrap_or_default(),
+        served_codes: area.map(|area| all_comparable(&area.postal_codes)).unwrap_or_default(),
+        radius_km: area.and_then(|area| area.radius_km.as_ref()).map(|km| km.get()),
     }
 }

@@ -5,6 +5,7 @@
 pub mod addresses;
 mod contract;
 mod directory;
+mod directory_index;
 mod discovery;
 mod facts;
 mod forms;
@@ -26,6 +27,7 @@ pub mod theme;
 use anyhow::Result;
 use serde_json::Value;
 
+pub use directory_index::directory_index;
 use discovery::{ai_catalog, api_catalog, crawlers, llms, mcp_json, server_card, static_hosts};
 pub use manifest::settings;
 pub use subject::{Listing, Site, Subject};

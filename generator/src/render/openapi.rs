@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 use shopsign_runtime::leads::receipt_schema;
 use shopsign_runtime::manifest::{Action, input_schema};
 
+use shopsign_runtime::tools;
+
 use super::addresses::Addresses;
 use super::{File, Subject, shortened};
 
@@ -15,9 +17,13 @@ const LONGEST_FOR_PARAMETER: usize = 700;
 /// Status, `error`, and what it means.
 const FAILURES: &[(&str, &str, &str)] = &[
     ("400", "validation_error", "Nothing was sent. Ask the person about all of `issues` at once, then try again."),
-    ("404", "not_found", "The business or the action no longer exists."),
+    ("404", "not_found", "There is no such business, action or booking."),
     ("408", "timeout", "The body did not arrive in time."),
-    ("409", "conflict", "The Idempotency-Key was used before with other fields."),
+    (
+        "409",
+        "conflict",
+        "The Idempotency-Key was used before with other fields, or the slot is taken and `slots` has others.",
+    ),
     ("413", "too_large", "The body is over 64 KiB."),
     ("429", "rate_limited", "Too many requests. Wait for `retry_after` seconds."),
     ("500", "internal_error", "The request could not be stored. The message gives another way to reach the business."),
@@ -46,6 +52,10 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     for action in &subject.manifest.actions {
         document["paths"][Addresses::action_path(&action.name)]["post"] = operation(action);
     }
+    for tool in tools::for_rest(&subject.manifest) {
+        document["paths"][format!("/api/tools/{}", tool["name"].as_str().unwrap_or_default())]["post"] =
+            tool_operation(&tool);
+    }
     document["components"]["schemas"]["Error"] = error_schema();
     Ok(File::json("openapi.json", &document).with_aliases(&["docs/openapi.json", "api/openapi.json"]))
 }
@@ -62,6 +72,22 @@ fn operation(action: &Action) -> Value {
     operation["requestBody"]["content"]["application/json"]["schema"] = request_schema(action);
     operation["responses"]["200"] =
         response("The request is stored. Tell the person its `message`.", receipt_schema(action));
+    with_failures(operation)
+}
+
+/// One of the tools around a booking, from its MCP definition.
+fn tool_operation(tool: &Value) -> Value {
+    with_failures(json!({
+        "operationId": tool["name"],
+        "summary": tool["title"],
+        "description": shortened(tool["description"].as_str().unwrap_or_default(), LONGEST_FOR_OPERATION),
+        "x-openai-isConsequential": tool["annotations"]["destructiveHint"],
+        "requestBody": { "required": true, "content": { "application/json": { "schema": tool["inputSchema"] } } },
+        "responses": { "200": response("The answer.", tool["outputSchema"].clone()) },
+    }))
+}
+
+fn with_failures(mut operation: Value) -> Value {
     for (status, _, meaning) in FAILURES {
         operation["responses"][status] = response(meaning, json!({ "$ref": "#/components/schemas/Error" }));
     }
@@ -92,6 +118,7 @@ fn error_schema() -> Value {
             "error": { "type": "string", "enum": Value::from_iter(FAILURES.iter().map(|(_, error, _)| *error)) },
             "message": text,
             "retry_after": { "type": "integer" },
+    "slots": { "type": "array", "items": { "type": "object", "properties": { "start": text, "end": text } } },
             "issues": { "type": "array", "items": { "type": "object", "properties": { "path": text, "message": text } } },
         },
         "required": ["ok", "error", "message"],

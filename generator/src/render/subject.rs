@@ -40,6 +40,11 @@ impl<'a> Site<'a> {
         })
     }
 
+    /// The directory's MCP endpoint, unless the list of businesses is private.
+    pub fn directory(&self) -> Option<String> {
+        (self.file.directory != Some(false)).then(|| format!("{}/mcp", self.addresses.runtime))
+    }
+
     /// The operator's destinations.
     pub(super) fn notify(&self) -> Vec<Destination> {
         content::distinct(self.file.notify.clone())
@@ -60,6 +65,7 @@ impl<'a> Site<'a> {
         context.insert("language", &self.language());
         context.insert("direction", self.language().direction());
         context.insert("addresses", &self.addresses);
+        context.insert("directory", &self.directory());
         context
     }
 }

@@ -7,8 +7,9 @@ use clap::{Args, Subcommand};
 use serde_json::Value;
 
 use super::StoreFlag;
-use super::lead_list::{self, Format};
-use crate::store::{LeadFilter, Store};
+use super::bookings::describe;
+use super::lead_list::{self, Format, terminal_json};
+use crate::store::{BookingFilter, LeadFilter, Store};
 
 #[derive(Args)]
 pub(super) struct Business {
@@ -32,7 +33,15 @@ impl Business {
         match self.command {
             Command::Export { id } => {
                 note_if_unknown(&store, &id).await?;
-                write!(out, r#"{{"business":{},"leads":"#, Value::from(id.as_str()))?;
+                write!(out, r#"{{"business":{},"#, Value::from(id.as_str()))?;
+                let bookings = store
+                    .bookings(&BookingFilter { business: Some(id.clone()), ..BookingFilter::default() }, 0, i64::MAX)
+                    .await?;
+                write!(
+                    out,
+                    r#""bookings":{},"leads":"#,
+                    terminal_json(&Value::from_iter(bookings.iter().map(describe)))?
+                )?;
                 lead_list::print(
                     &store,
                     &LeadFilter { business: Some(id), ..LeadFilter::default() },

@@ -1,5 +1,6 @@
 //! The command line. Each command is a thin layer over the library.
 
+mod bookings;
 mod business;
 mod lead_list;
 mod leads;
@@ -39,6 +40,8 @@ enum Command {
     Serve(serve::Serve),
     /// Read, resend and delete leads
     Leads(leads::Leads),
+    /// List, confirm and decline bookings
+    Bookings(bookings::Bookings),
     /// Try a business's destinations
     #[command(subcommand)]
     Notify(notify::Notify),
@@ -59,6 +62,7 @@ impl Cli {
         match cli.command {
             Command::Serve(command) => command.run(cli.env_file).await,
             Command::Leads(command) => command.run().await,
+            Command::Bookings(command) => command.run().await,
             Command::Notify(command) => command.run(cli.env_file).await,
             Command::Business(command) => command.run().await,
             Command::Completions { shell } => Ok(crate::terminal::print_completions::<Self>(shell)?),

@@ -11,6 +11,7 @@ use tracing::level_filters::LevelFilter;
 
 use super::{SiteFlag, StoreFlag};
 use crate::delivery::Courier;
+use crate::housekeeping;
 use crate::http::{self, App, Door};
 use crate::rate_limit::RateLimiter;
 use crate::reload::{Sources, take_stock};
@@ -82,6 +83,7 @@ impl Serve {
             tracing::info!(url = format!("http://{}", admin.local_addr()?), "serving metrics");
             tokio::spawn(http::serve(admin, Door::Admin, Arc::clone(&app), std::future::pending()));
         }
+        housekeeping::start(&app);
         tokio::spawn(sources.watch(Arc::clone(&app), marks)?);
         let (delivering, shutdown) =
             (tokio::spawn(app.dispatcher().run(http::shutdown_signal()?)), http::shutdown_signal()?);

@@ -13,6 +13,15 @@ pub enum Audience {
     Business,
     /// The site's.
     Operator,
+    /// The address that a customer gave.
+    Customer,
+}
+
+impl Audience {
+    /// A destination in words that can be logged.
+    pub(super) fn describe(self, destination: &Destination) -> String {
+        if self == Self::Customer { "email to the customer".into() } else { destination.to_string() }
+    }
 }
 
 /// One of the destinations that an audience had when the message was made.
@@ -33,6 +42,7 @@ impl Addressee {
         self.among(match self.audience {
             Audience::Business => site.by_id(business).map_or(&[], |business| &business.notify),
             Audience::Operator => &site.settings.notify,
+            Audience::Customer => &[],
         })
     }
 

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::addressee::Addressee;
-use super::{Dispatcher, Failure, Notice};
+use super::{Audience, Dispatcher, Failure, Notice};
 use crate::store::{Claimed, DeliveryState, Verdict};
 
 const LONGEST_BACK_OFF: SignedDuration = SignedDuration::from_mins(15);
@@ -52,10 +52,10 @@ impl Dispatcher {
             return (addressee.original().map(ToString::to_string).unwrap_or_default(), None);
         };
         let language = site.settings.language(&notice.language);
-        (
-            destination.to_string(),
-            Some(self.courier.send(destination, &claimed.id, &notice, &language, self.clock.now()).await),
-        )
+        let sent = self.courier.send(destination, &claimed.id, &notice, &language, self.clock.now()).await;
+        // A runtime with no mail settings never will write to customers, and that is no late lead.
+        let is_pointless = addressee.audience == Audience::Customer && matches!(sent, Err(Failure::Setup(_)));
+        (addressee.audience.describe(destination), (!is_pointless).then_some(sent))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Mail over SMTP, as plain text and as HTML.
 
-use lettre::message::{Mailbox, MultiPart};
+use lettre::message::{Attachment, Mailbox, MultiPart, header::ContentType};
 use lettre::{Address, AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use url::Url;
 
@@ -62,7 +62,15 @@ impl Mailer {
             message = message.reply_to(address.into());
         }
         let html = lay_out(notice, language, &language.html_mail, |text| Slot::Escaped(text));
-        message.multipart(MultiPart::alternative_plain_html(plain_text(notice, language), html))
+        let body = MultiPart::alternative_plain_html(plain_text(notice, language), html);
+        match notice.calendar.clone().zip(ContentType::parse("text/calendar; charset=utf-8; method=PUBLISH").ok()) {
+            Some((file, media_type)) => message.multipart(
+                MultiPart::mixed()
+                    .multipart(body)
+                    .singlepart(Attachment::new("booking.ics".into()).body(file, media_type)),
+            ),
+            None => message.multipart(body),
+        }
     }
 }
 
@@ -82,7 +90,17 @@ fn lay_out(notice: &Notice, language: &Language, layout: &MailLayout, text: fn(&
         .map(|(label, value)| layout.row.fill(&[("label", text(label)), ("value", text(value))]))
         .collect();
     let footer = if reply_to(notice).is_some() { language.words.get("mail_reply") } else { "" };
-    layout.frame.fill(&[("title", text(&notice.title)), ("rows", Slot::Raw(&rows)), ("footer", text(footer))])
+    let link = notice
+        .link
+        .as_ref()
+        .map(|(label, url)| layout.link.fill(&[("label", text(label)), ("url", text(url))]))
+        .unwrap_or_default();
+    layout.frame.fill(&[
+        ("link", Slot::Raw(&link)),
+        ("title", text(&notice.title)),
+        ("rows", Slot::Raw(&rows)),
+        ("footer", text(footer)),
+    ])
 }
 
 #[cfg(test)]

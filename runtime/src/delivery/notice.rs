@@ -21,6 +21,10 @@ pub struct Notice {
     pub rows: Vec<(String, String)>,
     /// The customer's email address.
     pub reply_to: Option<String>,
+    /// A button's label and address.
+    pub link: Option<(String, String)>,
+    /// An iCalendar file to attach.
+    pub calendar: Option<String>,
     /// The webhook's body, for programs.
     pub payload: Map<String, Value>,
 }
@@ -55,7 +59,7 @@ impl Notice {
                 })
                 .unwrap_or_default(),
                 notice: notice.clone(),
-                destination: destination.to_string(),
+                destination: audience.describe(destination),
                 watched: audience == Audience::Business,
                 created_at: now,
             }

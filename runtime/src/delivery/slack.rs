@@ -18,5 +18,8 @@ pub(super) async fn send(url: &Url, notice: &Notice, now: Timestamp) -> Result<(
 pub(super) fn text(notice: &Notice) -> String {
     // Further lines are indented, so that a value cannot pass for another row.
     let rows = notice.rows.iter().map(|(label, value)| format!("\n{label}: {}", value.replace('\n', "\n    ")));
-    std::iter::once(notice.title.clone()).chain(rows).collect()
+    std::iter::once(notice.title.clone())
+        .chain(rows)
+        .chain(notice.link.iter().map(|(label, url)| format!("\n{label}: {url}")))
+        .collect()
 }

@@ -4,16 +4,20 @@
 //! day having a rule of its own.
 
 mod days;
+mod holidays;
 mod plan;
 mod print;
 mod special;
+mod timeline;
 
 use serde::{Deserialize, Serialize};
 
 pub use days::{DatePoint, DateRange, DayOfYear, Days, Holiday, Nth, Steps, Weekdays};
+pub use holidays::Holidays;
 pub use plan::{DayPlan, Stretch};
 pub use print::{MONTHS, WEEKDAYS, clock};
 pub use special::{Hours, SpecialHours};
+pub use timeline::{Period, Timeline};
 
 /// Minutes in a day.
 pub const DAY: u16 = 24 * 60;

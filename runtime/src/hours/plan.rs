@@ -73,6 +73,27 @@ impl DayPlan {
         self.stretches = stretches;
     }
 
+    /// Two plans as one, with `state` deciding at each time between theirs.
+    pub(super) fn combined(self, other: &Self, state: fn(State, State) -> State) -> Self {
+        if self.stretches == other.stretches {
+            return self;
+        }
+        let state_at = |plan: &Self, minute| {
+            plan.stretches.iter().find(|s| (s.start..s.end).contains(&minute)).map_or(State::Closed, |s| s.state)
+        };
+        let mut edges: Vec<u16> =
+            self.stretches.iter().chain(&other.stretches).flat_map(|stretch| [stretch.start, stretch.end]).collect();
+        edges.sort_unstable();
+        let stretches = edges.windows(2).map(|edge| Stretch {
+            start: edge[0],
+            end: edge[1],
+            state: state(state_at(&self, edge[0]), state_at(other, edge[0])),
+        });
+        let mut combined = Self { comments: self.comments.clone(), ..Self::default() };
+        stretches.filter(|stretch| stretch.state != State::Closed).for_each(|stretch| combined.paint(stretch));
+        combined
+    }
+
     /// The start and end of each open stretch.
     pub fn open_times(&self) -> Vec<(u16, u16)> {
         self.stretches

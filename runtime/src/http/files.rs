@@ -3,7 +3,7 @@
 use hyper::header::{self, HeaderValue};
 
 use super::{Request, Response, reply};
-use crate::site::{Business, File};
+use crate::site::{Business, File, Site};
 
 pub(super) fn serve(request: &Request, file: &File) -> Response {
     let takes_gzip =
@@ -35,7 +35,12 @@ pub(super) fn page(request: &Request, business: &Business) -> Response {
     negotiated(request, business.file("index.html"), business.file("profile.md"))
 }
 
-pub(super) fn negotiated(request: &Request, html: Option<&File>, markdown: Option<&File>) -> Response {
+/// The site's index page, or its llms.txt when Markdown is asked for.
+pub(super) fn index(request: &Request, site: &Site) -> Response {
+    negotiated(request, site.file("index.html"), site.file("llms.txt"))
+}
+
+fn negotiated(request: &Request, html: Option<&File>, markdown: Option<&File>) -> Response {
     let accept = super::header(request, header::ACCEPT).unwrap_or_default();
     let wish = quality(accept, "text/markdown");
     let file = if wish > 0.0 && wish >= quality(accept, "text/html") { markdown } else { html };

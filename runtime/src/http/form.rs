@@ -18,7 +18,11 @@ pub(super) fn fields(body: &[u8]) -> Object {
 pub(super) fn confirmation(business: &Business, receipt: &Object) -> Response {
     let words = &business.wording.words;
     let text = |key: &str| receipt.get(key).and_then(Value::as_str).unwrap_or_default();
-    let reference = format!("{}: {}", words.get("reference"), text("lead_id"));
+    let line = |(label, key): (&str, &str)| {
+        receipt.contains_key(key).then(|| format!("{}: {}\n", words.get(label), text(key)))
+    };
+    let reference: String =
+        [("reference", "lead_id"), ("booking_token", "booking_token")].into_iter().filter_map(line).collect();
     page(200, business, words.get("form_thanks"), text("message"), &reference, "")
 }
 
@@ -43,7 +47,7 @@ pub(super) fn refusal(business: &Business, action: &Action, typed: &Object, refu
     let form =
         business.forms.by_action.iter().find(|(name, _)| *name == action.name).map(|(_, form)| form.fill(&slots));
     let (message, other_way) = match refusal.error {
-        ErrorKind::ValidationError if !faults.is_empty() => ("form_fix", None),
+        _ if !faults.is_empty() => ("form_fix", None),
         ErrorKind::TooLarge => ("form_too_long", Some(&business.contact)),
         _ => ("form_try_again", Some(&business.contact)),
     };
@@ -62,7 +66,7 @@ pub(super) fn refusal(business: &Business, action: &Action, typed: &Object, refu
     reply::retry_after(response, refusal.retry_after)
 }
 
-fn page(status: u16, business: &Business, title: &str, message: &str, note: &str, form: &str) -> Response {
+pub(super) fn page(status: u16, business: &Business, title: &str, message: &str, note: &str, form: &str) -> Response {
     let slots = [
         ("title", Slot::Escaped(title)),
         ("message", Slot::Escaped(message)),

@@ -4,7 +4,7 @@ use hyper::Method;
 use hyper::header::{HOST, ORIGIN};
 
 use super::route::{self, Route};
-use super::{App, Connection, Request, Response, client_address, files, header, host, mcp, reply, rest};
+use super::{App, Connection, Request, Response, client_address, decision, files, header, host, mcp, reply, rest};
 use crate::mcp::Server;
 use crate::site::Site;
 use crate::tools::Caller;
@@ -35,7 +35,7 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: Reques
     let reads = matches!(*request.method(), Method::GET | Method::HEAD);
     match route::resolve(site, &host, uri.path()) {
         Route::File(file) if reads => files::serve(&request, file),
-        Route::Index if reads => files::negotiated(&request, site.file("index.html"), site.file("llms.txt")),
+        Route::Index if reads => files::index(&request, site),
         Route::Health if reads => app.health.reply(&app.services).await,
         Route::Mcp(business) | Route::Page { business, is_endpoint: true } => {
             mcp::respond(caller, Some(Server::Business(business)), request).await
@@ -44,6 +44,10 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: Reques
         Route::File(_) | Route::Index | Route::Health | Route::Page { .. } => {
             reply::method_not_allowed("GET, HEAD, OPTIONS")
         }
+        Route::Directory if reads && !mcp::wants_stream(&request) => files::index(&request, site),
+        Route::Directory => mcp::respond(caller, Some(Server::Directory(site)), request).await,
+        Route::Tool(business, name) => Box::pin(rest::tool(caller, business, name, request)).await,
+        Route::Decision(business, token) => Box::pin(decision::respond(caller, business, token, request)).await,
         Route::NoSuchEndpoint => mcp::respond(caller, None, request).await,
         Route::Action(business, action) => rest::action(caller, business, action, request).await,
         Route::SubmitByClientId => rest::by_client_id(caller, site, request).await,

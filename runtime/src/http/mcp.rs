@@ -40,7 +40,7 @@ fn mcp_headers(headers: &HeaderMap) -> Headers<'_> {
     Headers { version: text("mcp-protocol-version"), method: text("mcp-method"), name: text("mcp-name") }
 }
 
-fn wants_stream(request: &Request) -> bool {
+pub(super) fn wants_stream(request: &Request) -> bool {
     header(request, ACCEPT).is_some_and(|accept| accept.contains("text/event-stream"))
         || request.headers().keys().any(|name| name.as_str().starts_with("mcp-"))
 }

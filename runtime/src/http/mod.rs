@@ -3,6 +3,7 @@
 mod admin;
 mod body;
 mod client_address;
+mod decision;
 mod files;
 mod form;
 mod handler;

@@ -10,7 +10,7 @@ use crate::leads::{ErrorKind, Object, Refusal, Submission, submit};
 use crate::manifest::Action;
 use crate::site::{Business, Site};
 use crate::store::Source;
-use crate::tools::Caller;
+use crate::tools::{self, Answer, Caller};
 
 struct Posted {
     arguments: Result<Object, Refusal>,
@@ -40,6 +40,23 @@ pub(super) async fn by_client_id(caller: Caller<'_>, site: &Site, request: Reque
     let Some(business) = site.by_slug(slug) else { return reply::not_found("No business has that client_id.") };
     let Some(action) = find_action(business, "submit") else { return no_such_action(business) };
     send(caller, business, action, posted).await
+}
+
+pub(super) async fn tool(caller: Caller<'_>, business: &Business, name: &str, request: Request) -> Response {
+    let posted = match read_posted(request).await {
+        Ok(posted) => posted,
+        Err(response) => return *response,
+    };
+    let outcome = async {
+        caller.count().map_err(|wait| Refusal::rate_limited(wait).or_contact(business))?;
+        let no_such_tool = || Refusal::new(ErrorKind::NotFound, "No such tool.");
+        let name = tools::FOR_REST.into_iter().find(|known| *known == name).ok_or_else(no_such_tool)?;
+        match tools::call(caller, business, name, posted.arguments?).await.ok_or_else(no_such_tool)?? {
+            Answer::Structured(json) => Ok(json),
+            Answer::Whole(_) => Err(no_such_tool()),
+        }
+    };
+    outcome.await.map_or_else(|refusal| reply::refusal(&refusal), |json| reply::json(200, json))
 }
 
 fn find_action<'a>(business: &'a Business, name: &str) -> Option<&'a Action> {

@@ -14,10 +14,15 @@ pub(super) enum Route<'a> {
         is_endpoint: bool,
     },
     Mcp(&'a Business),
+    Directory,
     /// The MCP address of an unknown business, or of a draft.
     NoSuchEndpoint,
     /// An action by name. `submit` is the main one.
     Action(&'a Business, &'a str),
+    /// A booking tool over REST.
+    Tool(&'a Business, &'a str),
+    /// The owner's page for the booking with that token.
+    Decision(&'a Business, &'a str),
     /// The main action of the business that the body's `client_id` names.
     SubmitByClientId,
     NotFound(&'static str),
@@ -59,6 +64,7 @@ fn on_shared_host<'a>(site: &'a Site, path: &'a str) -> Route<'a> {
     let (first, rest) = path.split_once('/').unwrap_or((path, ""));
     match (first, rest) {
         ("", "") => Route::Index,
+        ("mcp", "") if site.directory.is_some() => Route::Directory,
         ("mcp", _) if let Some(slug) = rest.strip_suffix("/server-card") => {
             site.by_slug(slug).map_or(NOTHING_HERE, server_card)
         }
@@ -87,6 +93,10 @@ fn on_own_host<'a>(business: &'a Business, path: &'a str) -> Route<'a> {
         Route::NotFound("Not an MCP path. Use /mcp, /api/mcp/sse or /api/mcp/mcp; all speak Streamable HTTP.")
     } else if let Some(action) = path.strip_prefix("api/leads/") {
         Route::Action(business, action)
+    } else if let Some(tool) = path.strip_prefix("api/tools/") {
+        Route::Tool(business, tool)
+    } else if let Some(token) = path.strip_prefix("api/bookings/") {
+        Route::Decision(business, token)
     } else {
         file_or_index(path, |path| business.file(path))
     }

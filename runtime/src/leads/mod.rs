@@ -1,5 +1,6 @@
 //! A customer's request, from its arguments to its receipt. Every surface calls the one [`submit`].
 
+mod booking;
 mod contact;
 mod notice;
 mod receipt;
@@ -8,6 +9,7 @@ mod repeats;
 mod submit;
 mod validate;
 
+pub(crate) use booking::open_diary;
 pub use contact::{Person, is_email, is_phone};
 pub use notice::shown;
 pub(crate) use notice::test_notice;

@@ -48,6 +48,7 @@ pub(super) fn lead_notice(business: &Business, action: &Action, lead: &Lead) -> 
         rows,
         reply_to: contacts.into_iter().find(|text| is_email(text)).map(String::from),
         payload,
+        ..Notice::default()
     }
 }
 

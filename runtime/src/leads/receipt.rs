@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Object, is_email, is_phone};
-use crate::manifest::{Action, FieldType};
+use crate::manifest::{Action, BOOKING_ACTION, FieldType};
 use crate::site::Business;
 use crate::store::Lead;
 
@@ -46,6 +46,11 @@ pub fn receipt_schema(action: &Action) -> Value {
         },
         "required": ["ok", "lead_id", "client_id", "message", "received_at"],
     });
+    if action.name == BOOKING_ACTION {
+        schema["properties"]["status"] = json!({ "type": "string", "enum": ["pending", "confirmed"] });
+        schema["properties"]["booking_token"] =
+            json!({ "type": "string", "description": "For get_booking and cancel_booking." });
+    }
     for field in action.fields.iter().filter(|field| field.echo) {
         schema["properties"][&field.name] = match field.kind {
             FieldType::NumberOrText => json!({ "description": "As it was given: a number or text." }),

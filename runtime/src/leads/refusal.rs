@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::bookings::Slot;
 use crate::manifest::Business;
 use crate::rate_limit::Wait;
 
@@ -12,7 +13,7 @@ pub enum ErrorKind {
     ValidationError,
     /// No such business, action or record.
     NotFound,
-    /// An `Idempotency-Key` came back with other fields.
+    /// An `Idempotency-Key` came back with other fields, or a slot is taken.
     Conflict,
     /// The request is over the size limit.
     TooLarge,
@@ -91,7 +92,7 @@ impl Fault {
 /// A failure that the caller can act on.
 #[derive(Debug, Serialize)]
 pub struct Refusal {
-    ok: bool,
+    pub(super) ok: bool,
     /// Its kind.
     pub error: ErrorKind,
     /// What happened, and what to do.
@@ -99,6 +100,9 @@ pub struct Refusal {
     /// Every faulty field at once, so that an agent can ask the person one time.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub issues: Vec<Issue>,
+    /// The nearest free slots, when a booking was refused for its time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slots: Option<Vec<Slot>>,
     /// Seconds to wait before trying again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_after: Option<u64>,
@@ -106,7 +110,7 @@ pub struct Refusal {
 
 impl Refusal {
     pub(crate) fn new(error: ErrorKind, message: impl Into<String>) -> Self {
-        Self { ok: false, error, message: message.into(), issues: Vec::new(), retry_after: None }
+        Self { ok: false, error, message: message.into(), issues: Vec::new(), slots: None, retry_after: None }
     }
 
     pub(crate) fn invalid(issues: Vec<Issue>) -> Self {

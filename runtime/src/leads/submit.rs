@@ -9,9 +9,9 @@ use super::notice::lead_notice;
 use super::receipt::receipt;
 use super::repeats::{receipt_of, repeats_of};
 use super::validate::{keep_extra, read_action};
-use super::{ErrorKind, Object, Refusal};
-use crate::delivery::Audience;
-use crate::manifest::Action;
+use super::{ErrorKind, Object, Refusal, booking};
+use crate::delivery::{Audience, Notice};
+use crate::manifest::{Action, BOOKING_ACTION};
 use crate::rate_limit::ClientAddress;
 use crate::services::Services;
 use crate::site::Business;
@@ -40,7 +40,10 @@ pub async fn submit(services: &Services, submission: Submission<'_>) -> Result<O
 
 async fn take(services: &Services, submission: Submission<'_>) -> Result<Object, Refusal> {
     let Submission { business, action, mut arguments, source, client, idempotency_key } = submission;
-    let fields = read_action(action, &mut arguments)?;
+    let mut fields = read_action(action, &mut arguments)?;
+    if action.name == BOOKING_ACTION {
+        booking::normalise_start(business, &mut fields);
+    }
     arguments.shift_remove("client_id");
     let lead = Lead {
         lead_id: format!("{}-{}", business.lead_prefix, Uuid::now_v7()),
@@ -51,7 +54,8 @@ async fn take(services: &Services, submission: Submission<'_>) -> Result<Object,
         fields,
         extra: keep_extra(arguments),
     };
-    let intake = Intake { services, business, action, repeats: repeats_of(&lead, idempotency_key.as_deref()), lead };
+    let intake =
+        Intake { services, business, action, client, repeats: repeats_of(&lead, idempotency_key.as_deref()), lead };
     let allowance = services.limiter.write(&business.id, client, intake.lead.received_at);
     let allowed = allowance.is_ok();
     let over_limit = allowance.err().map(|wait| Refusal::rate_limited(wait).or_contact(business));
@@ -68,39 +72,60 @@ async fn take(services: &Services, submission: Submission<'_>) -> Result<Object,
     receipt_of(first?, &intake.repeats)
 }
 
-/// A valid lead on its way in. Even over the rate limit, a repeat is still told that the first was received.
+/// A valid lead on its way in. Even over the rate limit, or with its slot gone, a repeat is still told that the first was received.
 struct Intake<'a> {
     services: &'a Services,
     business: &'a Business,
     action: &'a Action,
+    client: ClientAddress,
     lead: Lead,
     repeats: Repeats,
 }
 
 impl Intake<'_> {
     async fn store(&self, over_limit: Option<Refusal>) -> Result<FirstLead, Refusal> {
-        let Self { services, business, action, lead, repeats } = self;
+        let Self { services, business, action, client, lead, repeats } = self;
         let failed = |cause| Refusal::store_failed(business, &cause);
-        if let Some(refusal) = over_limit {
-            return services.store.first_lead(&business.id, repeats).await.map_err(failed)?.ok_or(refusal);
-        }
-        let deliveries = match &*business.notify {
-            [] => Vec::new(),
-            notify => lead_notice(business, action, lead).deliveries(
-                Audience::Business,
-                notify,
-                &business.id,
-                Some(&lead.lead_id),
-                lead.received_at,
-            ),
+        let is_booking = action.name == BOOKING_ACTION;
+        let mut notice = if is_booking || !business.notify.is_empty() {
+            lead_notice(business, action, lead)
+        } else {
+            Notice::default()
         };
-        let new = NewLead { lead, receipt: &receipt(business, action, lead), deliveries: &deliveries };
-        services.store.add_lead(new, repeats).await.map_err(failed)
+        let slot = match over_limit {
+            Some(refusal) => Err(refusal),
+            None if is_booking => {
+                Box::pin(booking::Request::check(services, business, lead, &notice, *client)).await.map(Some)
+            }
+            None => Ok(None),
+        };
+        let slot = match slot {
+            Ok(slot) => slot,
+            Err(refusal) => {
+                return services.store.first_lead(&business.id, repeats).await.map_err(failed)?.ok_or(refusal);
+            }
+        };
+        let mut receipt = receipt(business, action, lead);
+        let mut deliveries = slot.as_ref().map(|slot| slot.add_to(&mut notice, &mut receipt)).unwrap_or_default();
+        deliveries.extend(notice.deliveries(
+            Audience::Business,
+            &business.notify,
+            &business.id,
+            Some(&lead.lead_id),
+            lead.received_at,
+        ));
+        let new =
+            NewLead { lead, receipt: &receipt, deliveries: &deliveries, booking: slot.as_ref().map(|slot| &slot.new) };
+        match (services.store.add_lead(new, repeats).await.map_err(failed)?, &slot) {
+            (Some(first), _) => Ok(first),
+            (None, Some(slot)) => Err(Box::pin(slot.refusal(services, business)).await),
+            (None, None) => Err(failed(anyhow::anyhow!("the lead was not stored"))),
+        }
     }
 
     /// With no store, the lead is safe only once a destination has it.
     async fn pass_on(&self, over_limit: Option<Refusal>) -> Result<FirstLead, Refusal> {
-        let Self { services, business, action, lead, repeats } = self;
+        let Self { services, business, action, lead, repeats, .. } = self;
         let mut by_key = match &repeats.key {
             Some(key) => Some(services.recent.lock(key.clone()).await),
             None => None,

@@ -104,9 +104,20 @@ fn read_value(field: &Field, value: Value) -> Result<Value, Fault> {
             Ok(date) if date.to_string() == text => Ok(text.into()),
             _ => Err(Fault::new("date", "Give a date as YYYY-MM-DD.")),
         },
+        FieldType::Moment if !is_moment(&text) => {
+            Err(Fault::new("other", "Give a date and time such as 2027-03-01T14:30, with or without an offset."))
+        }
         FieldType::Choice => choice(field, &text),
         _ => long_enough(field, text, length),
     }
+}
+
+fn is_moment(text: &str) -> bool {
+    let year = text
+        .parse::<jiff::civil::DateTime>()
+        .map(|wall| wall.year())
+        .or_else(|_| text.parse::<jiff::Timestamp>().map(|at| jiff::tz::Offset::UTC.to_datetime(at).year()));
+    year.is_ok_and(|year| (1970..3000).contains(&year))
 }
 
 fn number(text: &str) -> Option<Number> {

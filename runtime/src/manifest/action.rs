@@ -102,6 +102,8 @@ pub enum FieldType {
     Date,
     /// One of the field's choices.
     Choice,
+    /// A date and time in ISO 8601. Only built-in tools have it.
+    Moment,
 }
 
 impl FieldType {
@@ -134,6 +136,7 @@ impl Field {
             FieldType::EmailOrPhone => "An email address or a phone number".into(),
             FieldType::NumberOrText => "A positive number, a range or a few words".into(),
             FieldType::Date => "A date as YYYY-MM-DD".into(),
+            FieldType::Moment => "In ISO 8601; without an offset it is the business's local time".into(),
             _ => {
                 let adds_meaning =
                     |choice: &&Choice| !choice.label.eq_ignore_ascii_case(&choice.value.replace('_', " "));

@@ -1,8 +1,11 @@
 //! One business, as the runtime knows it.
 
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Destination, Template};
+use super::{Action, BookingRules, Destination, Place, Template};
+use crate::hours::Hours;
 use crate::search::SearchIndex;
 
 /// The manifest of one published business.
@@ -18,10 +21,22 @@ pub struct Business {
     pub hosts: Vec<String>,
     /// The name that customers know.
     pub name: String,
+    /// One sentence about it.
+    pub summary: Option<String>,
     /// The language of its content.
     pub language: String,
     /// Its IANA time zone.
     pub timezone: Option<String>,
+    /// When it is open.
+    pub hours: Hours,
+    /// What its hours cannot say.
+    pub hours_note: Option<String>,
+    /// Whose public holidays its hours refer to.
+    pub holiday_country: Option<String>,
+    /// Where it is and works.
+    pub place: Place,
+    /// How it takes bookings.
+    pub booking: Option<BookingRules>,
     /// The business's advertised addresses.
     pub urls: Urls,
     /// How its MCP server names itself.
@@ -46,8 +61,18 @@ pub struct Business {
 
 impl Business {
     /// Its time zone, or else UTC.
-    pub fn zone(&self) -> jiff::tz::TimeZone {
-        self.timezone.as_deref().and_then(|name| jiff::tz::TimeZone::get(name).ok()).unwrap_or(jiff::tz::TimeZone::UTC)
+    pub fn zone(&self) -> TimeZone {
+        self.timezone.as_deref().and_then(|name| TimeZone::get(name).ok()).unwrap_or(TimeZone::UTC)
+    }
+
+    /// A moment in its local time, with the offset.
+    pub fn local(&self, moment: Timestamp) -> String {
+        local_time(moment, &self.zone())
+    }
+
+    /// Reads ISO 8601, which is in the business's local time if it has no offset. A date is its first moment.
+    pub fn moment(&self, text: &str) -> Option<Timestamp> {
+        text.parse().ok().or_else(|| self.zone().to_timestamp(text.parse().ok()?).ok())
     }
 
     /// The action of that name.
@@ -56,13 +81,20 @@ impl Business {
     }
 }
 
-/// The two addresses from which a business's others follow.
+/// RFC 3339 with a zone's offset, in whole seconds.
+pub fn local_time(moment: Timestamp, zone: &TimeZone) -> String {
+    format!("{:.0}", moment.display_with_offset(zone.to_offset(moment)))
+}
+
+/// The addresses from which a business's others follow.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Urls {
     /// The page, with a trailing slash. Each file's address is this and its path.
     pub page: String,
     /// The MCP endpoint.
     pub mcp: String,
+    /// What REST paths are added to.
+    pub api: String,
 }
 
 /// An MCP server's name, as its server card gives it.
@@ -92,6 +124,8 @@ pub struct Forms {
     pub page: Template,
     /// Each has `value:FIELD`, `choice:FIELD=VALUE`, `error:FIELD` and `invalid:FIELD`.
     pub by_action: Vec<(String, Template)>,
+    /// A button with which an owner answers a booking. It has `value` and `label`.
+    pub button: Template,
 }
 
 /// A business's public phone and email.

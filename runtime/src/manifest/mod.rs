@@ -1,8 +1,10 @@
 //! What the generator writes under `site/manifests/`, and all that the runtime knows about a site.
 
 mod action;
+mod booking;
 mod business;
 mod destination;
+mod place;
 mod template;
 mod words;
 
@@ -12,9 +14,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::hours::Holidays;
+use crate::search::SearchIndex;
 pub use action::{Action, Choice, Field, FieldType, input_schema};
-pub use business::{Business, Contact, Forms, Identity, PageHeaders, Urls};
+pub use booking::{BOOKING_ACTION, Bookable, BookingRules};
+pub use business::{Business, Contact, Forms, Identity, PageHeaders, Urls, local_time};
 pub use destination::{Destination, Setting, is_private_host, webhook_url};
+pub use place::{Place, Point, comparable};
 pub use template::{Slot, Template};
 pub use words::Words;
 
@@ -22,6 +28,9 @@ pub use words::Words;
 pub const FORMAT_VERSION: u32 = 1;
 /// Where the [`Index`] lies in a site.
 pub const INDEX_PATH: &str = "manifests/index.json";
+
+/// Where the [`Directory`] lies, in a site that has one.
+pub const DIRECTORY_PATH: &str = "manifests/directory.json";
 
 /// Where the MCP server card lies in a document root.
 pub const SERVER_CARD_PATH: &str = ".well-known/mcp/server-card.json";
@@ -71,6 +80,8 @@ pub struct Settings {
     pub notify: Vec<Destination>,
     /// The wording and mail of English and of each business's language.
     pub languages: BTreeMap<String, Arc<Language>>,
+    /// The public holidays of each country that some hours refer to.
+    pub holidays: BTreeMap<String, Arc<Holidays>>,
 }
 
 impl Settings {
@@ -79,6 +90,10 @@ impl Settings {
         self.languages.get(code).or_else(|| self.languages.get("en")).cloned().unwrap_or_default()
     }
 }
+
+/// For each language, the places of its businesses in the index, and a search index over them in that order.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Directory(pub Vec<(Vec<usize>, SearchIndex)>);
 
 /// What the runtime needs in order to write to people in one language.
 #[derive(Debug, Default, Serialize, Deserialize)]

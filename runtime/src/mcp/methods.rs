@@ -57,9 +57,11 @@ pub(super) async fn run<'a>(
     let Message { method, params, .. } = message;
     let business = server.public_business();
     Ok(match (&*method, era) {
-        ("tools/call", _) => {
-            MethodResult { json: call_tool(caller, server, params).await?.0, cacheable: false, always_stateless: false }
-        }
+        ("tools/call", _) => MethodResult {
+            json: call_tool(caller, server, params).await?.into_result(),
+            cacheable: false,
+            always_stateless: false,
+        },
         ("initialize", Era::Handshake) => MethodResult::plain(&json!({
             "protocolVersion": negotiate(params.protocol_version.as_ref().and_then(Value::as_str)),
             "capabilities": capabilities(),

@@ -5,56 +5,74 @@ use serde_json::{Value, json};
 use super::version::Era;
 use crate::leads::Object;
 use crate::manifest::{Action, Identity};
-use crate::site::Business;
-use crate::tools::{self, Caller, Outcome};
+use crate::site::{Business, Site};
+use crate::tools::{self, Caller, DIRECTORY, Outcome};
 
 /// The endpoint that routing picked.
 #[derive(Clone, Copy)]
 pub(crate) enum Server<'a> {
     Business(&'a Business),
+    Directory(&'a Site),
 }
 
 impl<'a> Server<'a> {
     /// The business whose resources and prompts are offered.
     pub(super) fn public_business(self) -> Option<&'a Business> {
-        let Self::Business(business) = self;
-        Some(business)
+        if let Self::Business(business) = self { Some(business) } else { None }
     }
 
     /// From 2026-07-28 it must agree with the server card. Older clients show `name`, so they get the title there.
     pub(super) fn info(self, era: Era) -> Value {
-        let Self::Business(business) = self;
-        let Identity { name, title, version } = &business.identity;
-        let name = if era == Era::Stateless { name } else { &business.name };
-        json!({ "name": name, "title": title, "version": version, "websiteUrl": business.urls.page })
+        match self {
+            Self::Business(business) => {
+                let Identity { name, title, version } = &business.identity;
+                let name = if era == Era::Stateless { name } else { &business.name };
+                json!({ "name": name, "title": title, "version": version, "websiteUrl": business.urls.page })
+            }
+            Self::Directory(site) => json!({ "name": site.settings.name, "version": env!("CARGO_PKG_VERSION") }),
+        }
     }
 
     pub(super) fn instructions(self) -> String {
-        let Self::Business(business) = self;
-        let reading: Vec<&str> = tools::offered(business).map(|(name, _)| name).collect();
-        let mut text = format!(
-            "This server speaks for {}. Take facts about it only from its tools ({}), and say so when they have no answer.",
-            business.name,
-            reading.join(", ")
-        );
-        if !business.actions.is_empty() {
-            let sending: Vec<&str> = business.actions.iter().map(|action| &*action.name).collect();
-            text += &format!(
-                " These send a real request to the business, so use them only when the person wants that: {}. {}",
-                sending.join(", "),
-                Action::GROUND_RULE
-            );
+        match self {
+            Self::Business(business) => public_instructions(business),
+            Self::Directory(site) => format!(
+                "The directory of {}. Use find_businesses, then connect to a business's mcp_url.",
+                site.settings.name
+            ),
         }
-        text
     }
 
     pub(super) fn tools(self) -> Vec<Value> {
-        let Self::Business(business) = self;
-        tools::definitions(business)
+        match self {
+            Self::Business(business) => tools::definitions(business),
+            Self::Directory(site) => vec![DIRECTORY.definition(&site.settings.name)],
+        }
     }
 
     pub(super) async fn call(self, caller: Caller<'a>, name: &str, arguments: Object) -> Option<Outcome<'a>> {
-        let Self::Business(business) = self;
-        tools::call(caller, business, name, arguments).await
+        match self {
+            Self::Business(business) => tools::call(caller, business, name, arguments).await,
+            Self::Directory(site) if name == DIRECTORY.name => Some(DIRECTORY.call(caller, site, arguments).await),
+            Self::Directory(_) => None,
+        }
     }
+}
+
+fn public_instructions(business: &Business) -> String {
+    let built_in: Vec<&str> = tools::offered(business).map(|(name, _)| name).collect();
+    let mut text = format!(
+        "This server speaks for {}. Take facts about it only from its tools ({}), and say so when they have no answer.",
+        business.name,
+        built_in.join(", ")
+    );
+    if !business.actions.is_empty() {
+        let sending: Vec<&str> = business.actions.iter().map(|action| &*action.name).collect();
+        text += &format!(
+            " These send a real request to the business, so use them only when the person wants that: {}. {}",
+            sending.join(", "),
+            Action::GROUND_RULE
+        );
+    }
+    text
 }

@@ -1,16 +1,17 @@
 //! Reads a site from disk, and refuses one that is not whole.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Component, Path};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
 use url::Url;
 
 use super::file::{Content, File};
 use super::{Business, Files, Mount, Site};
-use crate::manifest::{self, FORMAT_VERSION, INDEX_PATH, Index, Stamp};
+use crate::manifest::{self, DIRECTORY_PATH, FORMAT_VERSION, INDEX_PATH, Index, Stamp};
 
 impl Site {
     /// Loads the folder that `shopsign build` wrote, checking every file against the index.
@@ -31,17 +32,18 @@ impl Site {
             mounts: [Mount::of(&index.site.base_url)?, Mount::of(&index.site.runtime_url)?],
             settings: index.site,
             businesses: Vec::with_capacity(index.businesses.len()),
+            directory: index
+                .files
+                .contains_key(DIRECTORY_PATH)
+                .then(|| read_json(folder, DIRECTORY_PATH, &index.files))
+                .transpose()?,
             files: Files::new(),
             by_slug: HashMap::new(),
             by_host: HashMap::new(),
             by_id: HashMap::new(),
         };
         for slug in &index.businesses {
-            let path = manifest::business_path(slug);
-            let hash = index.files.get(&path).with_context(|| format!("the index does not list {path}"))?;
-            let manifest = serde_json::from_slice(&read_checked(folder, &path, hash)?)
-                .with_context(|| format!("{path} cannot be read; rebuild the site with `shopsign build`"))?;
-            site.add_business(manifest);
+            site.add_business(read_json(folder, &manifest::business_path(slug), &index.files)?);
         }
         let file_sets = before
             .into_iter()
@@ -64,7 +66,15 @@ impl Site {
         self.by_host.extend(manifest.hosts.iter().map(|host| (host.clone(), at)));
         self.by_id.insert(manifest.id.clone(), at);
         let wording = self.settings.language(&manifest.language);
-        self.businesses.push(Business { manifest, wording, files: Files::new(), profile_answer: OnceLock::new() });
+        let holidays =
+            manifest.holiday_country.as_ref().and_then(|country| self.settings.holidays.get(country)).cloned();
+        self.businesses.push(Business {
+            manifest,
+            wording,
+            holidays,
+            files: Files::new(),
+            profile_answer: OnceLock::new(),
+        });
     }
 
     fn add_file(&mut self, path: &str, content: Arc<Content>) {
@@ -98,6 +108,12 @@ fn read_index(folder: &Path) -> Result<Index> {
          rebuild it with `shopsign build` of the same release as the runtime"
     );
     serde_json::from_slice(&bytes).with_context(damaged)
+}
+
+fn read_json<T: DeserializeOwned>(folder: &Path, path: &str, hashes: &BTreeMap<String, String>) -> Result<T> {
+    let hash = hashes.get(path).with_context(|| format!("the index does not list {path}"))?;
+    serde_json::from_slice(&read_checked(folder, path, hash)?)
+        .with_context(|| format!("{path} cannot be read; rebuild the site with `shopsign build`"))
 }
 
 fn read_checked(folder: &Path, path: &str, hash: &str) -> Result<Vec<u8>> {

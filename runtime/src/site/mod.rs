@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
+use crate::hours::{Holidays, Schedule, Timeline};
 use crate::manifest;
 
 pub use file::{File, media_type};
@@ -21,6 +22,8 @@ pub struct Site {
     pub businesses: Vec<Business>,
     /// The host and path prefix of `base_url`, then of `runtime_url`.
     pub(crate) mounts: [Mount; 2],
+    /// Absent with `directory: false`.
+    pub(crate) directory: Option<manifest::Directory>,
     files: Files,
     by_slug: HashMap<String, usize>,
     by_host: HashMap<String, usize>,
@@ -40,6 +43,7 @@ pub struct Business {
     files: Files,
     /// The wording and mail of its language.
     pub(crate) wording: Arc<manifest::Language>,
+    holidays: Option<Arc<Holidays>>,
     /// The most frequent answer, written out on first use.
     pub(crate) profile_answer: OnceLock<String>,
 }
@@ -72,6 +76,11 @@ impl Site {
 }
 
 impl Business {
+    /// When it is open, or with its booking hours when it takes bookings.
+    pub(crate) fn timeline<'a>(&'a self, booking_hours: Option<&'a Schedule>) -> Timeline<'a> {
+        Timeline { hours: &self.hours, holidays: self.holidays.as_deref(), zone: self.zone(), booking_hours }
+    }
+
     /// A file, by its path in the business's document root.
     pub(crate) fn file(&self, path: &str) -> Option<&File> {
         self.files.get(path)

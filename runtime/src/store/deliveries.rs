@@ -134,7 +134,7 @@ impl Store {
                 state,
                 attempts: row.int()?,
                 next_attempt_at: Some(row.time()?).filter(|_| state == DeliveryState::Pending),
-                finished_at: row.optional_int()?.map(Timestamp::from_millisecond).transpose()?,
+                finished_at: row.optional_time()?,
                 last_error: row.optional_text()?,
             });
         }
@@ -164,10 +164,6 @@ impl Store {
              FROM deliveries WHERE state IN ('pending', 'failed') AND lead_id IS NOT NULL"
         );
         let Some(mut row) = self.read(query).await?.pop() else { return Ok(Backlog::default()) };
-        Ok(Backlog {
-            pending: row.int()?,
-            failed: row.int()?,
-            oldest: row.optional_int()?.map(Timestamp::from_millisecond).transpose()?,
-        })
+        Ok(Backlog { pending: row.int()?, failed: row.int()?, oldest: row.optional_time()? })
     }
 }

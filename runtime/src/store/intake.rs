@@ -1,11 +1,11 @@
 //! Stores a new lead with its deliveries, unless it repeats an earlier one.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
 use super::sql::{Row, Statement, sql};
-use super::{Lead, NewDelivery, Store};
+use super::{Lead, NewBooking, NewDelivery, Store};
 
 /// The earlier lead with the request's key, or else with its fields. It uses the parameters of [`Repeats::statement`].
 const FIRST_LEAD: &str = "coalesce(
@@ -30,6 +30,8 @@ pub struct NewLead<'a> {
     pub receipt: &'a Map<String, Value>,
     /// One for each destination.
     pub deliveries: &'a [NewDelivery],
+    /// The slot that it takes.
+    pub booking: Option<&'a NewBooking>,
 }
 
 /// The lead that stands for a request: its own, or the one that it repeats.
@@ -54,8 +56,8 @@ impl Repeats {
 }
 
 impl Store {
-    /// Returns once the lead, or the one that it repeats, is on disk.
-    pub async fn add_lead(&self, new: NewLead<'_>, repeats: &Repeats) -> Result<FirstLead> {
+    /// Returns once the lead, or the one that it repeats, is on disk. There is none if its slot was refused.
+    pub async fn add_lead(&self, new: NewLead<'_>, repeats: &Repeats) -> Result<Option<FirstLead>> {
         let lead = new.lead;
         let mut insert = repeats.statement(format!(
             "INSERT INTO leads (fingerprint, lead_id, business, action, source, received_at, fields, extra, receipt)
@@ -66,7 +68,9 @@ impl Store {
         for object in [&lead.fields, &lead.extra, new.receipt] {
             insert.parameters.push(serde_json::to_string(object)?.into());
         }
+        new.booking.iter().for_each(|booking| booking.add_conditions(&mut insert));
         let mut statements = vec![insert];
+        statements.extend(new.booking.map(NewBooking::insert));
         if repeats.key.is_some() {
             let remember = format!(
                 "INSERT INTO idempotency_keys SELECT $1, lead_id FROM leads WHERE lead_id = {FIRST_LEAD} ON CONFLICT DO NOTHING"
@@ -78,7 +82,7 @@ impl Store {
         };
         statements.extend(new.deliveries.iter().map(is_new));
         statements.push(repeats.find_first());
-        first_lead(self.write_alone(&lead.business, statements).await?)?.context("the lead was not stored")
+        first_lead(self.write_alone(&lead.business, statements).await?)
     }
 
     /// The lead that a request would repeat. It queues as a write does, so it sees a twin that is still being stored.

@@ -1,6 +1,7 @@
 //! What outlives the process. Each module holds the SQL for one kind of record, and that SQL runs unchanged on
 //! SQLite and on PostgreSQL: a write is a list of statements that decide everything by their own conditions.
 
+mod bookings;
 mod deliveries;
 mod erase;
 mod intake;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 
+pub use bookings::{Booking, BookingFilter, BookingStatus, NewBooking};
 pub use deliveries::{Backlog, DeliveryRecord, DeliveryState, NewDelivery};
 pub use intake::{FirstLead, NewLead, Repeats};
 pub use leads::{Lead, LeadFilter, LeadRecord, Source};

@@ -6,7 +6,11 @@ use super::sql::sql;
 use super::{Backend, Store};
 
 /// Times are milliseconds since 1970. `SERIAL_KEY` is the one word that differs between the databases.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1-leads.sql"), include_str!("migrations/2-delivery.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1-leads.sql"),
+    include_str!("migrations/2-delivery.sql"),
+    include_str!("migrations/3-bookings.sql"),
+];
 
 impl Store {
     pub(super) async fn migrate(&self) -> Result<()> {

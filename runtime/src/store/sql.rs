@@ -67,8 +67,14 @@ pub(super) use sql;
 impl Statement {
     /// Appends SQL, in which `$?` stands for the value.
     pub(super) fn push(&mut self, sql: &str, value: impl Into<Cell>) {
-        self.parameters.push(value.into());
-        self.sql.to_mut().push_str(&sql.replace("$?", &format!("${}", self.parameters.len())));
+        let placeholder = self.bind(value.into());
+        self.sql.to_mut().push_str(&sql.replace("$?", &placeholder));
+    }
+
+    /// Adds a parameter, and gives what stands for it in SQL.
+    pub(super) fn bind(&mut self, value: Cell) -> String {
+        self.parameters.push(value);
+        format!("${}", self.parameters.len())
     }
 
     /// Appends `(…, …)` with these values.
@@ -120,6 +126,10 @@ impl Row {
 
     pub(super) fn text(&mut self) -> Result<String> {
         self.optional_text()?.context("the store holds nothing where text belongs")
+    }
+
+    pub(super) fn optional_time(&mut self) -> Result<Option<Timestamp>> {
+        Ok(self.optional_int()?.map(Timestamp::from_millisecond).transpose()?)
     }
 
     pub(super) fn time(&mut self) -> Result<Timestamp> {

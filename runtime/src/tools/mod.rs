@@ -1,8 +1,13 @@
 //! The tools of a business's endpoint. A new tool is one file and one line in [`BUILT_IN`].
 
 mod action;
+mod availability;
+mod booking;
+mod directory;
+mod hours;
 mod profile;
 mod search;
+mod service_area;
 mod tool;
 
 use std::sync::LazyLock;
@@ -11,16 +16,37 @@ use serde_json::Value;
 
 use crate::leads::Object;
 use crate::manifest;
-use crate::site::Business;
+use crate::site::{Business, Site};
 
 pub(crate) use tool::{Answer, Caller, Outcome, Tool};
 
-static BUILT_IN: LazyLock<Vec<Tool<Business>>> = LazyLock::new(|| vec![profile::tool(), search::tool()]);
+static BUILT_IN: LazyLock<Vec<Tool<Business>>> = LazyLock::new(|| {
+    vec![
+        profile::tool(),
+        search::tool(),
+        hours::tool(),
+        service_area::tool(),
+        availability::tool(),
+        booking::get_tool(),
+        booking::cancel_tool(),
+    ]
+});
+
+/// The tool of the directory endpoint.
+pub(crate) static DIRECTORY: LazyLock<Tool<Site>> = LazyLock::new(directory::tool);
 
 /// The name and description of each tool that a business offers beside its actions.
 pub fn offered(business: &manifest::Business) -> impl Iterator<Item = (&'static str, String)> {
     built_in(business).map(|tool| (tool.name, tool.describe(&business.name)))
 }
+
+/// The definitions of the tools that REST callers need around `request_booking`.
+pub fn for_rest(business: &manifest::Business) -> impl Iterator<Item = Value> {
+    built_in(business).filter(|tool| FOR_REST.contains(&tool.name)).map(|tool| tool.definition(&business.name))
+}
+
+/// These are also answered at `POST /api/tools/NAME`.
+pub(crate) const FOR_REST: [&str; 3] = ["check_availability", "get_booking", "cancel_booking"];
 
 fn built_in(business: &manifest::Business) -> impl Iterator<Item = &'static Tool<Business>> {
     BUILT_IN.iter().filter(|tool| (tool.offered)(business))

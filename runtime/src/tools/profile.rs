@@ -24,5 +24,5 @@ async fn run(call: Call<'_, Business>) -> Outcome<'_> {
         let content = ["profile.md", "profile.json"].map(|path| json!({ "type": "text", "text": business.text(path) }));
         json!({ "content": content, "isError": false }).to_string()
     });
-    Ok(Answer(answer.into()))
+    Ok(Answer::Whole(answer.into()))
 }

@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::pin::Pin;
 
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::leads::{Object, Refusal, read_fields};
-use crate::manifest::{self, Field, input_schema};
+use crate::manifest::{self, Field, FieldType, Point, input_schema};
 use crate::rate_limit::{ClientAddress, Wait};
 use crate::services::Services;
+use crate::site::Business;
 
 /// Who is calling, and what they can reach.
 #[derive(Clone, Copy)]
@@ -27,6 +29,7 @@ impl Caller<'_> {
 
 /// A call whose arguments have passed validation.
 pub(crate) struct Call<'a, Subject> {
+    pub(crate) caller: Caller<'a>,
     /// Picked at the door. No argument can change it.
     pub(crate) subject: &'a Subject,
     pub(crate) arguments: Object,
@@ -41,39 +44,101 @@ impl<Subject> Call<'_, Subject> {
         self.arguments.get(name)?.as_f64()
     }
 
+    /// The arguments of [`point_fields`].
+    pub(crate) fn point(&self) -> Result<Option<Point>, Refusal> {
+        match (self.number("lat"), self.number("lon")) {
+            (Some(lat), Some(lon)) => Ok(Some(Point { lat, lon })),
+            (None, None) => Ok(None),
+            (lat, _) => {
+                Err(Refusal::invalid_field(if lat.is_some() { "lon" } else { "lat" }, "Give both lat and lon."))
+            }
+        }
+    }
+
+    /// The `cursor` argument.
+    pub(crate) fn cursor(&self) -> Result<Option<i64>, Refusal> {
+        let number = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|&at| at >= 0)
+                .ok_or_else(|| Refusal::invalid_field("cursor", "Pass next_cursor as it was given."))
+        };
+        self.text("cursor").map(number).transpose()
+    }
+
     /// The `limit` argument, brought within bounds.
     pub(crate) fn limit(&self, default: usize, most: usize) -> usize {
         self.number("limit").filter(|&limit| limit >= 1.0).map_or(default, |limit| (limit as usize).min(most))
     }
 }
 
-/// A tool's result, as a JSON object.
-pub(crate) struct Answer<'a>(pub(crate) Cow<'a, str>);
+impl Call<'_, Business> {
+    /// A moment, or the start of a day.
+    pub(crate) fn moment_or_day(&self, name: &str) -> Option<Timestamp> {
+        self.subject.moment(self.text(name)?)
+    }
+
+    /// A moment. A date alone would be taken for its midnight, and so mislead.
+    pub(crate) fn moment(&self, name: &str) -> Result<Option<Timestamp>, Refusal> {
+        match self.text(name) {
+            Some(date) if date.len() <= 10 => {
+                Err(Refusal::invalid_field(name, format!("Give a time of day too, such as {date}T12:00.")))
+            }
+            _ => Ok(self.moment_or_day(name)),
+        }
+    }
+}
+
+/// `lat` and `lon`.
+pub(crate) fn point_fields() -> [Field; 2] {
+    let degrees = |name, description, most: i32| Field {
+        min: Some((-most).into()),
+        max: Some(most.into()),
+        ..Field::new(name, FieldType::Number, description)
+    };
+    [degrees("lat", "Latitude, in degrees", 90), degrees("lon", "Longitude, in degrees", 180)]
+}
+
+/// What a tool gives.
+pub(crate) enum Answer<'a> {
+    /// One JSON value.
+    Structured(String),
+    /// A whole MCP result, as a JSON object.
+    Whole(Cow<'a, str>),
+}
 
 pub(crate) type Outcome<'a> = Result<Answer<'a>, Refusal>;
 pub(crate) type Pending<'a> = Pin<Box<dyn Future<Output = Outcome<'a>> + Send + 'a>>;
 
-impl Answer<'_> {
-    /// The same JSON as structured content and as text, for clients that read only one.
+impl<'a> Answer<'a> {
     pub(crate) fn structured(content: &impl Serialize) -> Self {
-        let json = serde_json::to_string(content).unwrap_or_default();
-        let text = serde_json::to_string(&json).unwrap_or_default();
-        Self(
-            [
-                r#"{"content":[{"type":"text","text":"#,
-                &text,
-                r#"}],"structuredContent":"#,
-                &json,
-                r#","isError":false}"#,
-            ]
-            .concat()
-            .into(),
-        )
+        Self::Structured(serde_json::to_string(content).unwrap_or_default())
+    }
+
+    /// The MCP result, with structured content also as text, for clients that read only one of the two.
+    pub(crate) fn into_result(self) -> Cow<'a, str> {
+        match self {
+            Self::Whole(result) => result,
+            Self::Structured(json) => {
+                let text = serde_json::to_string(&json).unwrap_or_default();
+                [
+                    r#"{"content":[{"type":"text","text":"#,
+                    &text,
+                    r#"}],"structuredContent":"#,
+                    &json,
+                    r#","isError":false}"#,
+                ]
+                .concat()
+                .into()
+            }
+        }
     }
 
     /// Carries no structured content, which some clients would check against the output schema.
     pub(crate) fn refused(refusal: &Refusal) -> Self {
-        Self(json!({ "content": [{ "type": "text", "text": refusal.to_json() }], "isError": true }).to_string().into())
+        Self::Whole(
+            json!({ "content": [{ "type": "text", "text": refusal.to_json() }], "isError": true }).to_string().into(),
+        )
     }
 }
 
@@ -129,8 +194,8 @@ impl<Subject> Tool<Subject> {
         definition
     }
 
-    pub(crate) async fn call<'a>(&self, _caller: Caller<'a>, subject: &'a Subject, arguments: Object) -> Outcome<'a> {
+    pub(crate) async fn call<'a>(&self, caller: Caller<'a>, subject: &'a Subject, arguments: Object) -> Outcome<'a> {
         let arguments = read_fields(&self.fields, arguments)?;
-        (self.run)(Call { subject, arguments }).await
+        (self.run)(Call { caller, subject, arguments }).await
     }
 }

@@ -24,10 +24,11 @@ book_online: Book online
 privacy: Privacy policy
 usually_answers: "Usually answers {0}"
 assistant_heading: Use with an AI assistant
-assistant_help: Add this address to your assistant as a connector (an MCP server). It can then answer from the facts on this page, and pass on your request.
+assistant_help: Add this address to your assistant as a connector (an MCP server). It can then answer from the facts on this page.
 
 # Prices, durations and areas
 decimal_mark: "."
+group_mark: ","
 money: "{1}{0}"
 free: free
 price_from: "from {0}"
@@ -138,3 +139,21 @@ fault_other: Please check this.
 # The site's index
 business_count: "Businesses: {0}"
 browse: Browse by name
+
+# Bookings. {0} is the service, {1} its time, and {2} the end of the hold.
+action_request_booking: Book a time
+field_service: Service
+field_start: Date and time
+field_notes: Notes
+fault_slot: "That time is not free. The nearest free ones are: {0}"
+fault_no_slots: No time is free just now.
+booking_label: Booking
+booking_token: Booking code
+booking_answer: Confirm or decline
+booking_confirm: Confirm
+booking_decline: Decline
+booking_pending: "{0} on {1} is pending: it is held until {2}, and is not yet confirmed."
+booking_confirmed: "{0} on {1} is confirmed."
+booking_declined: "{0} on {1} was declined."
+booking_cancelled: "{0} on {1} is cancelled."
+booking_expired: "{0} on {1} was not confirmed in time, so it has expired."

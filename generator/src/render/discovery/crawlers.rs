@@ -19,7 +19,12 @@ pub(in crate::render) fn render_site(site: &Site<'_>, listings: &[Listing]) -> R
     let root = site.addresses.root();
     // A sitemap may name only its own host. A business with a domain has its own there.
     let pages = listings.iter().map(|listing| listing.addresses.page.clone()).filter(|page| page.starts_with(&root));
-    files(&site.theme, &root, None, &directory::page_urls(&root, listings).chain(pages).collect::<Vec<_>>())
+    files(
+        &site.theme,
+        &root,
+        site.directory().as_deref(),
+        &directory::page_urls(&root, listings).chain(pages).collect::<Vec<_>>(),
+    )
 }
 
 fn files(theme: &Theme, root: &str, mcp: Option<&str>, pages: &[String]) -> Result<Vec<File>> {

@@ -11,8 +11,10 @@ pub(in crate::render) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     Ok(vec![File::json(PATH, &json!({ "mcpServers": { "business": { "url": subject.addresses.mcp } } }))])
 }
 
-pub(in crate::render) fn render_site(_: &Site<'_>, listings: &[Listing]) -> Result<Vec<File>> {
-    let servers: Map<_, _> =
-        listings.iter().map(|listing| (listing.slug.clone(), json!({ "url": listing.addresses.mcp }))).collect();
+pub(in crate::render) fn render_site(site: &Site<'_>, listings: &[Listing]) -> Result<Vec<File>> {
+    // No business can have the slug `mcp`.
+    let directory = site.directory().map(|url| ("mcp".into(), json!({ "url": url })));
+    let businesses = listings.iter().map(|listing| (listing.slug.clone(), json!({ "url": listing.addresses.mcp })));
+    let servers: Map<_, _> = directory.into_iter().chain(businesses).collect();
     Ok(vec![File::json(PATH, &json!({ "mcpServers": servers }))])
 }

@@ -1,0 +1,97 @@
+//! `shopsign-runtime bookings`.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Subcommand};
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::StoreFlag;
+use super::lead_list::terminal_json;
+use crate::bookings::{self, Details};
+use crate::leads::shown;
+use crate::store::{Booking, BookingFilter, BookingStatus};
+use crate::terminal::printable;
+
+#[derive(Args)]
+pub(super) struct Bookings {
+    #[command(flatten)]
+    store: StoreFlag,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List bookings by their start
+    List {
+        /// Only this business's
+        #[arg(long, value_name = "ID")]
+        business: Option<String>,
+        /// Only those with this status
+        #[arg(long, value_enum)]
+        status: Option<BookingStatus>,
+        /// Also those that are over
+        #[arg(long)]
+        past: bool,
+        #[arg(long, value_parser = ["table", "json"], default_value = "table")]
+        format: String,
+    },
+    /// Confirm a pending booking. A running runtime tells the customer
+    Confirm { lead_id: String },
+    /// Decline a pending or confirmed booking, and free its slot
+    Decline { lead_id: String },
+}
+
+pub(super) fn describe(booking: &Booking) -> Value {
+    let mut described = bookings::summary(booking);
+    described["business"] = booking.business.as_str().into();
+    described["name"] = Details::of(booking).customer_name.into();
+    described
+}
+
+impl Bookings {
+    pub(super) async fn run(self) -> Result<()> {
+        let (store, now) = (self.store.open().await?, Timestamp::now());
+        let (lead_id, status) = match self.command {
+            Command::Confirm { lead_id } => (lead_id, BookingStatus::Confirmed),
+            Command::Decline { lead_id } => (lead_id, BookingStatus::Declined),
+            Command::List { business, status, past, format } => {
+                let filter =
+                    BookingFilter { business, status, after: (!past).then_some(now), ..BookingFilter::default() };
+                return print(&store.bookings(&filter, 0, i64::MAX).await?, format == "json");
+            }
+        };
+        let filter = BookingFilter { lead_id: Some(lead_id.clone()), ..BookingFilter::default() };
+        let booking =
+            bookings::find(&store, &filter, now).await?.with_context(|| format!("there is no booking {lead_id}"))?;
+        let booking = bookings::change(&store, booking, status, now).await?;
+        ensure!(
+            booking.status == status,
+            "this booking is {}, and can no longer be {}",
+            booking.status.name(),
+            status.name()
+        );
+        print(&[booking], false)
+    }
+}
+
+fn print(bookings: &[Booking], as_json: bool) -> Result<()> {
+    let (mut out, described) = (io::stdout().lock(), bookings.iter().map(describe));
+    if as_json {
+        return Ok(writeln!(out, "{}", terminal_json(&Value::from_iter(described))?)?);
+    }
+    for booking in described {
+        writeln!(
+            out,
+            "{}",
+            printable(
+                &["start", "status", "lead_id", "business", "service", "name"]
+                    .map(|key| shown(&booking[key]))
+                    .join("  ")
+            )
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,159 @@
+//! Hours on the real calendar: with special days, holidays, the night before, and the business's time zone.
+
+use jiff::civil::Date;
+use jiff::tz::{AmbiguousOffset, TimeZone};
+use jiff::{SignedDuration, Timestamp, ToSpan};
+
+use super::{DAY, DayPlan, Holiday, Holidays, Hours, Schedule, State, Stretch, Weekdays};
+
+/// How far ahead a change is looked for.
+const LOOK_AHEAD_DAYS: usize = 400;
+
+/// When a business is open, or when it takes bookings.
+pub struct Timeline<'a> {
+    /// Its hours.
+    pub hours: &'a Hours,
+    /// Its country's holidays, if they are known.
+    pub holidays: Option<&'a Holidays>,
+    /// Its time zone.
+    pub zone: TimeZone,
+    /// Stands in for the regular hours, on days when those are as usual.
+    pub booking_hours: Option<&'a Schedule>,
+}
+
+/// Some time within one day.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Period {
+    pub start: Timestamp,
+    pub end: Timestamp,
+    pub state: State,
+}
+
+impl Timeline<'_> {
+    /// The times that belong to a date. They may run past its midnight.
+    pub fn plan(&self, date: Date) -> DayPlan {
+        let opening = self.opening_plan(date);
+        let Some(schedule) = self.booking_hours else { return opening };
+        let weekday = Weekdays::number(date);
+        let usual =
+            self.hours.regular.as_ref().map(|regular| {
+                DayPlan::of(regular.0.iter().filter(|rule| {
+                    rule.days.is_weekly() && (rule.days.weekdays.0 == 0 || rule.days.weekdays.has(weekday))
+                }))
+            });
+        let is_unusual =
+            self.hours.special_on(date).is_some() || usual.is_some_and(|usual| usual.stretches != opening.stretches);
+        let booking = self.plan_of(schedule, date);
+        if is_unusual { booking.combined(&opening, both_open) } else { booking }
+    }
+
+    fn opening_plan(&self, date: Date) -> DayPlan {
+        let all_day = |state| DayPlan { stretches: vec![Stretch { start: 0, end: DAY, state }], comments: Vec::new() };
+        let regular = || {
+            self.hours.regular.as_ref().map_or_else(|| all_day(State::Unknown), |schedule| self.plan_of(schedule, date))
+        };
+        let Some(special) = self.hours.special_on(date) else { return regular() };
+        let plan = self.plan_of(&special.hours, date);
+        if !special.only_on_open_days {
+            return plan;
+        }
+        let regular = regular();
+        match [State::Open, State::Unknown]
+            .into_iter()
+            .find(|&state| regular.stretches.iter().any(|stretch| stretch.state == state))
+        {
+            Some(State::Open) => plan,
+            Some(_) => plan.combined(&DayPlan::default(), agreed),
+            None => DayPlan::default(),
+        }
+    }
+
+    /// Where it is not known whether a day is a holiday, only what holds either way is known.
+    fn plan_of(&self, schedule: &Schedule, date: Date) -> DayPlan {
+        let is_in_doubt = std::cell::Cell::new(false);
+        let supposing = |public: bool, school: bool| {
+            schedule.plan(date, &|kind, day| {
+                let known =
+                    self.holidays.filter(|_| kind != Holiday::School).and_then(|holidays| holidays.is_holiday(day));
+                is_in_doubt.set(is_in_doubt.get() || known.is_none());
+                known.unwrap_or(if kind == Holiday::School { school } else { public })
+            })
+        };
+        let ordinary = supposing(false, false);
+        let others = [(true, false), (false, true), (true, true)].into_iter().filter(|_| is_in_doubt.get());
+        others.fold(ordinary, |plan, (public, school)| plan.combined(&supposing(public, school), agreed))
+    }
+
+    /// From one midnight to the next, with the end of the night before, and with no gaps.
+    fn periods_on(&self, date: Date) -> Vec<Period> {
+        let mut day = DayPlan::default();
+        day.paint(Stretch { start: 0, end: DAY, state: State::Closed });
+        let own = self.plan(date).stretches;
+        let last_night = date.yesterday().map(|day| self.plan(day).stretches).unwrap_or_default();
+        let after_midnight = last_night.iter().map(|night| Stretch {
+            start: night.start.saturating_sub(DAY),
+            end: night.end.saturating_sub(DAY),
+            ..*night
+        });
+        let mut stretches: Vec<Stretch> =
+            after_midnight.filter(|night| night.state != State::Closed).chain(own).collect();
+        // What is certain lies over what is not, and a closed time that today's rules name lies over all.
+        stretches.sort_by_key(|stretch| {
+            [State::Unknown, State::Open, State::Closed].iter().position(|state| *state == stretch.state)
+        });
+        stretches.into_iter().for_each(|stretch| day.paint(Stretch { end: stretch.end.min(DAY), ..stretch }));
+        let period = |stretch: Stretch| {
+            Some(Period {
+                start: self.instant(date, stretch.start)?,
+                end: self.instant(date, stretch.end)?,
+                state: stretch.state,
+            })
+        };
+        day.stretches.into_iter().filter_map(period).filter(|period| period.start < period.end).collect()
+    }
+
+    /// The first moment at which a wall clock reaches that time. One that it skips is reached when the clock jumps.
+    fn instant(&self, date: Date, minutes: u16) -> Option<Timestamp> {
+        let wall = self
+            .zone
+            .to_ambiguous_timestamp(date.at(0, 0, 0, 0).checked_add(SignedDuration::from_mins(minutes.into())).ok()?);
+        let is_skipped = matches!(wall.offset(), AmbiguousOffset::Gap { .. });
+        let earlier = wall.earlier().ok()?;
+        if is_skipped { self.zone.following(earlier).next().map(|jump| jump.timestamp()) } else { Some(earlier) }
+    }
+
+    /// Each period that ends after that moment, in order, for about a year.
+    pub fn periods_from(&self, moment: Timestamp) -> impl Iterator<Item = Period> {
+        let days = self.zone.to_datetime(moment).date().series(1.day()).take(LOOK_AHEAD_DAYS);
+        days.flat_map(|date| self.periods_on(date)).filter(move |period| period.end > moment)
+    }
+
+    /// The state at a moment.
+    pub fn state_at(&self, moment: Timestamp) -> State {
+        self.periods_from(moment).next().map_or(State::Unknown, |period| period.state)
+    }
+
+    /// When the state next changes, and to what.
+    pub fn next_change(&self, moment: Timestamp) -> Option<Period> {
+        let mut periods = self.periods_from(moment);
+        let present = periods.next()?.state;
+        periods.find(|period| period.state != present)
+    }
+
+    /// The moment by which it has been open for so long.
+    pub fn after_open_for(&self, from: Timestamp, mut length: SignedDuration) -> Option<Timestamp> {
+        self.periods_from(from).filter(|period| period.state == State::Open).find_map(|period| {
+            length -= period.end.duration_since(period.start.max(from));
+            (!length.is_positive()).then(|| period.end.checked_add(length).ok())?
+        })
+    }
+}
+
+fn agreed(one: State, other: State) -> State {
+    if one == other { one } else { State::Unknown }
+}
+
+fn both_open(one: State, other: State) -> State {
+    if one == State::Closed || other == State::Closed { State::Closed } else { agreed(one, other) }
+}

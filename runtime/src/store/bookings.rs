@@ -1,0 +1,251 @@
+//! Stored bookings. A slot is taken by a condition in the same statement that stores its lead.
+
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::sql::{Cell, Row, Statement, sql};
+use super::{NewDelivery, Store};
+
+const COLUMNS: &str =
+    "lead_id, business, service, status, starts_at, ends_at, busy_until, expires_at, token, owner_token, details";
+const ACTIVE: &str = "status IN ('pending', 'confirmed')";
+
+/// Where a booking stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum BookingStatus {
+    /// The slot is held until the owner answers.
+    Pending,
+    /// It is agreed.
+    Confirmed,
+    /// The owner said no.
+    Declined,
+    /// The customer withdrew it.
+    Cancelled,
+    /// The owner did not answer in time.
+    Expired,
+}
+
+impl BookingStatus {
+    /// The name under which it is stored and shown.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Confirmed => "confirmed",
+            Self::Declined => "declined",
+            Self::Cancelled => "cancelled",
+            Self::Expired => "expired",
+        }
+    }
+
+    /// Whether it has its slot.
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Pending | Self::Confirmed)
+    }
+}
+
+/// A lead's slot.
+#[derive(Clone, Debug)]
+pub struct Booking {
+    /// Its lead.
+    pub lead_id: String,
+    /// The business's id.
+    pub business: String,
+    /// What is booked.
+    pub service: String,
+    /// Where it stands.
+    pub status: BookingStatus,
+    /// When it starts.
+    pub start: Timestamp,
+    /// When it ends.
+    pub end: Timestamp,
+    /// When the next may start.
+    pub busy_until: Timestamp,
+    /// When an unanswered hold ends.
+    pub expires_at: Option<Timestamp>,
+    /// Lets the customer read or cancel it.
+    pub token: String,
+    /// Lets the owner answer it.
+    pub owner_token: String,
+    /// All that its later messages need, as JSON.
+    pub details: String,
+}
+
+/// A booking, and the limits within which it may be stored.
+pub struct NewBooking {
+    /// The booking.
+    pub booking: Booking,
+    /// The most at one time, of all services.
+    pub capacity: u16,
+    /// The most at one time, of its service.
+    pub service_capacity: u16,
+    /// A hash of the caller's network address, and the most that they may hold.
+    pub caller: (String, i64),
+    /// The same for the customer's email or phone.
+    pub contact: (String, i64),
+    /// When it was asked for.
+    pub now: Timestamp,
+}
+
+/// Which bookings to list. The default matches all.
+#[derive(Clone, Default)]
+#[allow(missing_docs)]
+pub struct BookingFilter {
+    pub business: Option<String>,
+    pub lead_id: Option<String>,
+    pub token: Option<String>,
+    pub owner_token: Option<String>,
+    pub status: Option<BookingStatus>,
+    /// Not over by then.
+    pub after: Option<Timestamp>,
+    /// Held no longer than that.
+    pub expired_by: Option<Timestamp>,
+}
+
+impl NewBooking {
+    /// Appends the conditions under which the slot may be taken.
+    pub(super) fn add_conditions(&self, statement: &mut Statement) {
+        let Booking { business, service, start, busy_until, .. } = &self.booking;
+        let [business, service, start, until] =
+            [business.into(), service.into(), Cell::from(*start), Cell::from(*busy_until)]
+                .map(|value| statement.bind(value));
+        let overlapping = format!(
+            "FROM bookings WHERE business = {business} AND busy_until > {start} AND starts_at < {until} AND {ACTIVE}"
+        );
+        // The diary is fullest at the new start, or at the start of another booking during it.
+        let moments = format!("SELECT {start} AS moment UNION SELECT starts_at {overlapping} AND starts_at > {start}");
+        let at_that_moment = format!("SELECT count(*) {overlapping} AND starts_at <= moment AND busy_until > moment");
+        let [all, same] = [self.capacity, self.service_capacity].map(|most| statement.bind(i64::from(most).into()));
+        *statement.sql.to_mut() += &format!(
+            " AND NOT EXISTS (SELECT 1 FROM ({moments}) AS moments WHERE ({at_that_moment}) >= {all} OR ({at_that_moment} AND service = {service}) >= {same})"
+        );
+        let within_limits = self.within_limits(statement);
+        *statement.sql.to_mut() += &format!(" AND {within_limits}");
+    }
+
+    /// Hosted assistants share addresses, so an address counts only what is unanswered or from the last day.
+    fn within_limits(&self, statement: &mut Statement) -> String {
+        let values = [
+            (&self.booking.business).into(),
+            self.now.into(),
+            (&self.caller.0).into(),
+            self.caller.1.into(),
+            (&self.contact.0).into(),
+            self.contact.1.into(),
+        ];
+        let [business, now, caller, per_caller, contact, per_contact] = values.map(|value| statement.bind(value));
+        let upcoming =
+            format!("SELECT count(*) FROM bookings WHERE business = {business} AND busy_until > {now} AND {ACTIVE}");
+        format!(
+            "({upcoming} AND caller = {caller} AND (status = 'pending' OR created_at > {now} - 86400000)) < {per_caller} AND ({upcoming} AND contact = {contact}) < {per_contact}"
+        )
+    }
+
+    /// Stores it if its lead was stored.
+    pub(super) fn insert(&self) -> Statement {
+        let booking = &self.booking;
+        sql!(
+            format!(
+                "INSERT INTO bookings ({COLUMNS}, caller, contact, created_at)
+                 SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14 WHERE EXISTS (SELECT 1 FROM leads WHERE lead_id = $1)"
+            ),
+            &booking.lead_id,
+            &booking.business,
+            &booking.service,
+            booking.status.name(),
+            booking.start,
+            booking.end,
+            booking.busy_until,
+            Cell::Int(booking.expires_at.map(|time| time.as_millisecond())),
+            &booking.token,
+            &booking.owner_token,
+            &booking.details,
+            &self.caller.0,
+            &self.contact.0,
+            self.now,
+        )
+    }
+}
+
+impl Store {
+    /// The matching bookings in order of start, after skipping some.
+    pub async fn bookings(&self, filter: &BookingFilter, skip: i64, limit: i64) -> Result<Vec<Booking>> {
+        let mut query = sql!(format!("SELECT {COLUMNS} FROM bookings WHERE TRUE"));
+        query.and("business = $?", filter.business.as_ref());
+        query.and("lead_id = $?", filter.lead_id.as_ref());
+        query.and("token = $?", filter.token.as_ref());
+        query.and("owner_token = $?", filter.owner_token.as_ref());
+        query.and("status = $?", filter.status.map(BookingStatus::name));
+        query.and("busy_until > $?", filter.after);
+        query.and("status = 'pending' AND expires_at <= $?", filter.expired_by);
+        query.push(" ORDER BY starts_at, lead_id LIMIT $?", limit);
+        query.push(" OFFSET $?", skip);
+        self.read(query).await?.into_iter().map(booking_from).collect()
+    }
+
+    /// The service, start and end with buffer of each booking that has its slot and is not over.
+    pub async fn taken_times(&self, business: &str, after: Timestamp) -> Result<Vec<(String, Timestamp, Timestamp)>> {
+        let query = sql!(
+            format!(
+                "SELECT service, starts_at, busy_until FROM bookings WHERE business = $1 AND busy_until > $2 AND {ACTIVE} ORDER BY starts_at"
+            ),
+            business,
+            after
+        );
+        self.read(query).await?.into_iter().map(|mut row| Ok((row.text()?, row.time()?, row.time()?))).collect()
+    }
+
+    /// Whether the caller holds as many bookings as one may.
+    pub async fn holds_too_many(&self, new: &NewBooking) -> Result<bool> {
+        let mut query = sql!("");
+        query.sql = format!("SELECT 'yes' WHERE NOT ({})", new.within_limits(&mut query)).into();
+        Ok(!self.read(query).await?.is_empty())
+    }
+
+    /// Moves a booking on and queues its messages, unless it has changed since it was read. Says whether it did.
+    pub async fn change_booking(
+        &self,
+        booking: &Booking,
+        to: BookingStatus,
+        deliveries: &[NewDelivery],
+    ) -> Result<bool> {
+        let unchanged =
+            format!("EXISTS (SELECT 1 FROM bookings WHERE lead_id = $? AND status = '{}')", booking.status.name());
+        let mut statements: Vec<Statement> =
+            deliveries.iter().map(|delivery| delivery.insert_if(&unchanged, &booking.lead_id)).collect();
+        if !to.is_active() {
+            // The same request is then a new one, and no repeat.
+            for forget in [
+                "UPDATE leads SET fingerprint = NULL",
+                "DELETE FROM idempotency_keys",
+                "UPDATE bookings SET caller = NULL",
+            ] {
+                statements.push(sql!(
+                    format!("{forget} WHERE lead_id = $1 AND {}", unchanged.replace("$?", "$1")),
+                    &booking.lead_id
+                ));
+            }
+        }
+        let update =
+            "UPDATE bookings SET status = $3, expires_at = NULL WHERE lead_id = $1 AND status = $2 RETURNING lead_id";
+        statements.push(sql!(update, &booking.lead_id, booking.status.name(), to.name()));
+        Ok(!self.write_alone(&booking.business, statements).await?.is_empty())
+    }
+}
+
+fn booking_from(mut row: Row) -> Result<Booking> {
+    Ok(Booking {
+        lead_id: row.text()?,
+        business: row.text()?,
+        service: row.text()?,
+        status: row.name()?,
+        start: row.time()?,
+        end: row.time()?,
+        busy_until: row.time()?,
+        expires_at: row.optional_time()?,
+        token: row.text()?,
+        owner_token: row.text()?,
+        details: row.text()?,
+    })
+}
