@@ -1,0 +1,57 @@
+-- Sends the requests of a file in turn. Each line is a path, a tab, and a JSON body or nothing.
+-- Arguments: the file, and a mode. `timed` reads no answer, since that would make wrk the limit; `checked` reads each;
+-- `leads` also puts a serial number in place of @N@, and prints the id of each receipt.
+local threads, calls, prepared, sent = {}, {}, {}, 0
+local headers = {
+  ["Content-Type"] = "application/json",
+  ["Accept"] = "application/json, text/event-stream",
+  ["MCP-Protocol-Version"] = "2025-11-25",
+}
+
+local function format(path, body)
+  if body == "" then return wrk.format("GET", path) end
+  return wrk.format("POST", path, headers, body)
+end
+
+local function check(status, _, body)
+  if status ~= 200 or body:find('"isError":true', 1, true) or body:find('"error":{', 1, true) then
+    failure = status .. " " .. body
+  end
+end
+
+local function numbered()
+  sent = sent + 1
+  local call = calls[sent % #calls + 1]
+  return format(call.path, (call.body:gsub("@N@", sent)))
+end
+
+local function receipt(status, _, body)
+  local id = status == 200 and body:match('"lead_id":"(.-)"')
+  if id then io.write("lead ", id, "\n") else failure = status .. " " .. body end
+end
+
+function setup(thread) table.insert(threads, thread) end
+
+function init(arguments)
+  for line in io.lines(arguments[1]) do
+    local path, body = line:match("(.-)\t(.*)")
+    table.insert(calls, { path = path, body = body })
+    table.insert(prepared, format(path, body))
+  end
+  if arguments[2] == "checked" then response = check end
+  if arguments[2] == "leads" then request, response = numbered, receipt end
+end
+
+function request()
+  sent = sent + 1
+  return prepared[sent % #prepared + 1]
+end
+
+function done(summary)
+  local errors, failure = summary.errors, threads[1]:get("failure")
+  if failure then print("failure " .. failure) end
+  for _, kind in ipairs({ "connect", "read", "write", "status", "timeout" }) do
+    if errors[kind] > 0 then print("failure " .. errors[kind] .. " " .. kind .. " errors") end
+  end
+  print(string.format("totals %.0f %.0f %.0f", summary.requests, summary.bytes, summary.duration))
+end

@@ -1,0 +1,84 @@
+"""Starts programs, and reads what they use. Linux only."""
+
+import os
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+MIB = 1 << 20
+SERVER_CORE, LOAD_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
+# The developer's own settings could point the runtime at a real store or mail server.
+ENVIRONMENT = {key: value for key, value in os.environ.items() if not key.startswith("SHOPSIGN_") and key != "PORT"}
+
+Command = list[str | Path]
+
+
+class BenchError(Exception):
+    """Something that makes the figures worthless."""
+
+
+def run(command: Command) -> str:
+    done = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True)
+    if done.returncode != 0:
+        raise BenchError(f"{command} exited with {done.returncode}:\n{(done.stdout + done.stderr)[-4000:]}")
+    return done.stdout
+
+
+def pinned(core: int, command: Command) -> Command:
+    return ["taskset", "--cpu-list", str(core), *command]
+
+
+def timed(command: Command, scratch: Path) -> dict[str, float]:
+    """GNU time reads the peak, because a direct child's would include this script's own memory."""
+    os.sync()  # So that no run pays for the writes of the one before.
+    start = time.perf_counter()
+    run(["time", "--format=%M", f"--output={scratch / 'peak'}", *command])
+    return {"s": time.perf_counter() - start, "MiB": int((scratch / "peak").read_text()) / 1024}
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    pid: int
+    started_at: float
+
+    def peak_mib(self) -> float:
+        return int(Path(f"/proc/{self.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+    def cpu_seconds(self) -> float:
+        user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+@contextmanager
+def serving(command: Command, port: int, scratch: Path) -> Iterator[Server]:
+    """Keeps a server on its core for the block. It logs to a file, since a full pipe would stall it."""
+    log = scratch / "server.log"
+    started_at = time.perf_counter()
+    with log.open("w") as output:
+        command = pinned(SERVER_CORE, command)
+        process = subprocess.Popen(command, env=ENVIRONMENT, cwd=scratch, stdout=output, stderr=output)
+    try:
+        while not listening(port):
+            if process.poll() is not None or time.perf_counter() > started_at + 300:
+                raise BenchError(f"{command} did not start:\n{log.read_text()[-4000:]}")
+            time.sleep(0.002)
+        yield Server(port, process.pid, started_at)
+    finally:
+        process.kill()
+        process.wait()

@@ -1,0 +1,18 @@
+// The official SDK's documented stateless set-up, with one tool that gives a recorded result.
+// Usage: node sdk_server.mts PORT ANSWER.json
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { NodeStreamableHTTPServerTransport } from "@modelcontextprotocol/node";
+import { McpServer } from "@modelcontextprotocol/server";
+
+const [port, answer] = process.argv.slice(2);
+const { result } = JSON.parse(readFileSync(answer, "utf8"));
+
+createServer(async (request, response) => {
+  const server = new McpServer({ name: "peer", version: "1.0.0" });
+  server.registerTool("get_business_profile", { description: "The business's profile." }, () => result);
+  const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
+  response.on("close", () => server.close());
+  await server.connect(transport);
+  await transport.handleRequest(request, response);
+}).listen(Number(port), "127.0.0.1");
