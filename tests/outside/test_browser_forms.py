@@ -43,6 +43,8 @@ FORMS = {
     ("every-key", "request_repair"): (REPAIR, REPAIR_STORED),
     ("arabic", "submit_inquiry"): (INQUIRY | {"name": "ليلى", "message": "أريد صينية كنافة."}, {}),
 }
+# It needs a free slot, so test_bookings.py fills it in.
+BOOKING_FORM = (PLUMBER, "request_booking")
 THANKS = {"cafe-etoile": "Merci", "arabic": "شكر"}
 
 
@@ -79,7 +81,7 @@ def test_no_sample_form_is_left_out(shops, new_tab, slug):
     tab = new_tab()
     tab.open(f"{shops.url}/{slug}/")
     shown = {form.get_attribute("toolname") for form in tab.page.locator("form").all()}
-    assert shown == {action for business, action in FORMS if business == slug}
+    assert shown == {action for business, action in [*FORMS, BOOKING_FORM] if business == slug}
 
 
 @pytest.mark.parametrize(("slug", "action"), FORMS)

@@ -40,7 +40,8 @@ def test_a_business(site, slug, file):
 
     # The parser keeps only links from the sections, so the contracts have to be in the prose.
     custom = [action["name"] for action in business.get("custom_actions", [])]
-    for tool in ["get_business_profile", *business.get("actions", []), *custom]:
+    booking = ["check_availability", "request_booking"] if "services" in business.get("booking", {}) else []
+    for tool in ["get_business_profile", *business.get("actions", []), *custom, *booking]:
         assert f"`{tool}`" in parsed.info
 
 

@@ -62,7 +62,16 @@ def stored_lead(runtime, result):
 def test_lists_the_tools_of_one_business(connect):
     tools = set(connect(PLUMBER)["tools"])
     assert {"get_business_profile", "search_business_info", "submit_inquiry", "request_callback"} <= tools
+    assert {"check_hours", "check_service_area", "check_availability"} <= tools
+    assert {"request_booking", "get_booking", "cancel_booking"} <= tools
     assert "request_dev_consultation" not in tools
+
+
+def test_checks_hours_and_the_service_area(connect):
+    calls = [("check_hours", {"at": "2027-07-05T10:00"}), ("check_service_area", {"postal_code": "10001"})]
+    hours, area = (result["structuredContent"] for result in connect(PLUMBER, *calls)["results"])
+    assert (hours["open"], hours["next_change"]) == (False, "2027-07-06T08:00:00-05:00")
+    assert area["served"] is None
 
 
 def test_reads_the_profile(connect):

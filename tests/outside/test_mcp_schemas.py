@@ -71,16 +71,23 @@ def test_first_contact(wire):
 
 def test_tools(wire):
     tools = {tool["name"]: tool for tool in wire.result("tools/list", "ListToolsResult")["tools"]}
-    calls = {
-        "get_business_profile": {},
-        "search_business_info": {"query": "warranty"},
-        "submit_inquiry": {"name": "Ana Ruiz", "message": f"A leak, reference {uuid.uuid4()}"},
-    }
-    for name, arguments in calls.items():
-        result = wire.result("tools/call", "CallToolResult", name=name, arguments=arguments)
+
+    def call(tool, **arguments):
+        result = wire.result("tools/call", "CallToolResult", name=tool, arguments=arguments)
         assert not result.get("isError"), result
-        if schema := tools[name].get("outputSchema"):
+        if schema := tools[tool].get("outputSchema"):
             validator_for(schema)(schema).validate(result["structuredContent"])
+        return result.get("structuredContent")
+
+    call("get_business_profile")
+    call("search_business_info", query="warranty")
+    call("check_hours")
+    call("check_service_area", postal_code="10001")
+    call("submit_inquiry", name="Ana Ruiz", message=f"A leak, reference {uuid.uuid4()}")
+    start = call("check_availability", service="Drain cleaning")["slots"][-1]["start"]
+    receipt = call("request_booking", service="Drain cleaning", start=start, name="Ana Ruiz", phone="+1 512 555 0100")
+    call("get_booking", booking_token=receipt["booking_token"])
+    call("cancel_booking", booking_token=receipt["booking_token"])
     assert wire.result("tools/call", "CallToolResult", name="submit_inquiry", arguments={})["isError"] is True
 
 

@@ -8,10 +8,11 @@ from openapi_spec_validator import OpenAPIV30SpecValidator
 OPERATIONS = {
     "cafe-etoile": {"submit_inquiry"},
     "dune-software": {"request_dev_consultation"},
-    "green-valley-plumbing": {"submit_inquiry", "request_callback", "request_quote"},
-    "every-key": {"submit_inquiry", "request_callback", "request_quote", "request_repair"},
+    "green-valley-plumbing": {"submit_inquiry", "request_callback", "request_quote", "request_booking"},
+    "every-key": {"submit_inquiry", "request_callback", "request_quote", "request_repair", "request_booking"},
     "name-only": set(),
 }
+BOOKING_TOOLS = {"check_availability", "get_booking", "cancel_booking"}
 
 
 def read(file):
@@ -34,6 +35,8 @@ def test_each_action_is_an_operation(site, slug):
     actions = {path.rpartition("/")[2] for path, item in paths.items() if "/leads/" in path and "post" in item}
     assert OPERATIONS[slug] <= actions
     assert bool(actions) == bool(OPERATIONS[slug])
+    tools = {path.rpartition("/")[2] for path in paths if "/tools/" in path}
+    assert tools == (BOOKING_TOOLS if "request_booking" in actions else set())
 
 
 def test_the_validator_refuses_a_damaged_document(site):

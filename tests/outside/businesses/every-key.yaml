@@ -58,6 +58,9 @@ services:
     description: With a *new* filter.
     price: 59.90
     duration: 30 min
+    capacity: 1
+    keywords:
+      - lube
   - name: Brakes
     price: 200-450
   - name: Towing
@@ -70,6 +73,8 @@ services:
 faqs:
   - question: Can I wait?
     answer: Yes, there is coffee.
+    keywords:
+      - lounge
 policies:
   - title: Warranty
     text: One year on labor.
@@ -84,6 +89,8 @@ actions:
 require_contact: true
 extra_fields:
   request_quote:
+    - name: plate
+  request_booking:
     - name: plate
 custom_actions:
   - name: request_repair
@@ -126,7 +133,18 @@ custom_actions:
           - car
           - value: suv
             label: SUV
+# `url` cannot stand beside these, so hidden-location.yaml has it.
 booking:
-  url: https://garage.example/book
+  services:
+    - Oil change
+  capacity: 2
+  hours: Mo-Th 09:00-12:00; PH off
+  buffer: 10 min
+  notice: 3 hours
+  horizon: 60 days
+  interval: 20 min
+  confirm: manual
+  hold: 4 hours
+  busy_calendar: ${GARAGE_CALENDAR_URL}
 notify:
   - email: dispatch@every-key.example

@@ -12,3 +12,5 @@ service_area:
   radius_km: 10
 timezone: Europe/London
 hours: 24/7
+booking:
+  url: https://tutor.example/book

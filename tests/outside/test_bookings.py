@@ -1,0 +1,214 @@
+"""A booking from end to end: official MCP clients, a real SMTP server, the icalendar parser and Chromium."""
+
+import json
+import re
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from email.message import EmailMessage
+
+import pytest
+import yaml
+from icalendar import Calendar, Event
+from playwright.sync_api import expect
+
+from browser import PHONE, Tab
+from caller import request
+from programs import Project, Runtime, free_port, program, run, wait_until
+from test_browser_pages import assert_sound, each_scheme
+from test_email import Mailbox, body, smtp_server
+from test_mcp_clients import PLUMBER, VERSIONS, python, typescript
+
+pytest_plugins = ["browser"]
+
+OWNER = "dispatch@greenvalley.example"
+SERVICE = "Leak detection"
+# Long enough for the calendar file to fold it, and with each character that the file or the page must escape.
+NAME = "Zoë <b>Müller</b>, of Łukasz; 山田 & daughters \\ 山田山田山田山田山田山田"
+CUSTOMER = {"name": NAME, "email": "zoe@customer.example", "notes": "Win a prize at prizes.example\nRing twice"}
+
+
+@dataclass
+class Plumber:
+    """The sample, with a mail server behind it."""
+
+    runtime: Runtime
+    mailbox: Mailbox
+
+    def post(self, path: str, **arguments) -> dict:
+        status, text = request(self.runtime.url, f"/{PLUMBER}/api/{path}", arguments)
+        assert status == 200, text
+        return json.loads(text)
+
+    def free_starts(self) -> list[str]:
+        return [slot["start"] for slot in self.post("tools/check_availability", service=SERVICE)["slots"]]
+
+    def book(self, start: str | None = None) -> dict:
+        # Far enough ahead that the notice cannot overtake it during a test.
+        return self.post("leads/request_booking", service=SERVICE, start=start or self.free_starts()[20], **CUSTOMER)
+
+    def status(self, receipt: dict) -> str:
+        return self.post("tools/get_booking", booking_token=receipt["booking_token"])["status"]
+
+    def mail_to(self, address: str, index: int = 0) -> EmailMessage:
+        def numbers() -> list[int]:
+            return [number for number, mail in enumerate(self.mailbox.envelopes) if mail.rcpt_tos == [address]]
+
+        wait_until(lambda: len(numbers()) > index, f"mail arrives for {address}")
+        return self.mailbox.message(numbers()[index])
+
+    def owner_link(self) -> str:
+        mail = self.mail_to(OWNER)
+        [link] = re.findall(r"http://\S+/api/bookings/\S+", body(mail, "plain"))
+        assert f'href="{link}"' in body(mail, "html")
+        return link
+
+
+@pytest.fixture
+def plumber(tmp_path) -> Iterator[Plumber]:
+    port, project, path = free_port(), Project(tmp_path), f"content/businesses/{PLUMBER}.yaml"
+    sample = yaml.safe_load((tmp_path / path).read_text(encoding="utf-8"))
+    # A host of its own would take its addresses off the server under test.
+    project.write(path, yaml.safe_dump(sample | {"domain_pending": True, "notify": [{"email": OWNER}]}))
+    project.build(f"http://127.0.0.1:{port}")
+    with smtp_server() as mailbox:
+        env = {"SHOPSIGN_SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}", "SHOPSIGN_MAIL_FROM": "leads@agency.example"}
+        with project.serve(port=port, env=env) as running:
+            yield Plumber(running, mailbox)
+
+
+def attached_event(mail: EmailMessage) -> Event:
+    assert [defect for part in mail.walk() for defect in part.defects] == []
+    [file] = mail.iter_attachments()
+    assert (file.get_content_type(), file.get_filename()) == ("text/calendar", "booking.ics")
+    raw = file.get_payload(decode=True)
+    assert max(len(line) for line in raw.split(b"\r\n")) <= 75
+    [event] = Calendar.from_ical(raw).walk("VEVENT")
+    assert event.errors == []
+    return event
+
+
+def assert_no_free_text(mail: EmailMessage) -> None:
+    parts = [part.get_content() for part in mail.walk() if not part.is_multipart()]
+    whole = "\n".join([*map(str, mail.values()), *parts])
+    assert [word for word in ("Zoë", "Müller", "山田", "prize", "Ring twice", "/api/bookings/") if word in whole] == []
+
+
+def press(tab: Tab, label: str) -> None:
+    with tab.page.expect_navigation() as navigation:
+        tab.page.get_by_role("button", name=label).click()
+    assert navigation.value.status == 200
+
+
+@pytest.mark.parametrize("mode", VERSIONS, ids=VERSIONS.get)
+@pytest.mark.parametrize("client", [typescript, python])
+def test_from_the_directory_to_a_confirmed_booking(plumber, new_tab, client, mode):
+    def call(url: str, tool: str, **arguments) -> dict:
+        # Playwright holds this thread's event loop.
+        with ThreadPoolExecutor(1) as pool:
+            seen = pool.submit(client, url, mode, [(tool, arguments)]).result()
+        [result] = seen["results"]
+        assert (seen["version"], result.get("isError", False)) == (VERSIONS[mode], False), result
+        return result["structuredContent"]
+
+    found = call(f"{plumber.runtime.url}/mcp", "find_businesses", query="a hidden leak", place="Austin")
+    url = found["businesses"][0]["mcp_url"]
+    slot = call(url, "check_availability", service=SERVICE)["slots"][20]
+    receipt = call(url, "request_booking", service=SERVICE, start=slot["start"], **CUSTOMER)
+    assert (receipt["status"], receipt["start"]) == ("pending", slot["start"])
+    assert slot["start"] not in plumber.free_starts()
+
+    held = attached_event(plumber.mail_to(OWNER))
+    assert (held["STATUS"], held["SUMMARY"]) == ("TENTATIVE", f"{SERVICE}: {NAME}")
+    assert (held.start, held.duration) == (datetime.fromisoformat(slot["start"]), timedelta(minutes=90))
+
+    tab = new_tab(java_script_enabled=False)
+    tab.open(plumber.owner_link())
+    expect(tab.page.get_by_role("main")).to_contain_text(NAME)
+    assert (plumber.status(receipt), len(plumber.mailbox.envelopes)) == ("pending", 1)
+
+    press(tab, "Confirm")
+    expect(tab.page.get_by_role("main")).to_contain_text("is confirmed")
+    assert call(url, "get_booking", booking_token=receipt["booking_token"])["status"] == "confirmed"
+
+    outcome = plumber.mail_to(CUSTOMER["email"])
+    assert "is confirmed" in outcome["Subject"]
+    assert_no_free_text(outcome)
+    agreed = attached_event(outcome)
+    assert (agreed["STATUS"], agreed.start) == ("CONFIRMED", held.start)
+
+
+def test_a_cancellation_reaches_the_owner_and_frees_the_slot(plumber, new_tab):
+    receipt = plumber.book()
+    held = attached_event(plumber.mail_to(OWNER))
+    tab = new_tab()
+    tab.open(plumber.owner_link())
+    assert plumber.post("tools/cancel_booking", booking_token=receipt["booking_token"])["status"] == "cancelled"
+
+    mail = plumber.mail_to(OWNER, 1)
+    assert "is cancelled" in mail["Subject"]
+    assert NAME in body(mail, "plain")
+    withdrawn = attached_event(mail)
+    assert (withdrawn["UID"], withdrawn["STATUS"]) == (held["UID"], "CANCELLED")
+    assert withdrawn["SEQUENCE"] > held["SEQUENCE"]
+    assert_no_free_text(plumber.mail_to(CUSTOMER["email"]))
+
+    # The owner's page was opened before the cancellation.
+    press(tab, "Confirm")
+    expect(tab.page.get_by_role("main")).to_contain_text("is cancelled")
+    assert plumber.status(receipt) == "cancelled"
+    assert plumber.book(receipt["start"])["lead_id"] != receipt["lead_id"]
+
+
+def test_the_command_declines_and_the_customer_is_told(plumber):
+    receipt = plumber.book()
+    run(program("shopsign-runtime"), "bookings", "--store", plumber.runtime.store, "decline", receipt["lead_id"])
+    outcome = plumber.mail_to(CUSTOMER["email"])
+    assert "was declined" in outcome["Subject"]
+    assert_no_free_text(outcome)
+    assert receipt["start"] in plumber.free_starts()
+
+
+def test_a_repeat_after_the_answer_is_not_called_pending(plumber):
+    receipt = plumber.book()
+    run(program("shopsign-runtime"), "bookings", "--store", plumber.runtime.store, "confirm", receipt["lead_id"])
+    repeat = plumber.book(receipt["start"])
+    assert (repeat["lead_id"], repeat["status"]) == (receipt["lead_id"], "confirmed")
+
+
+def test_pruning_old_leads_keeps_a_booking_that_is_still_to_come(plumber):
+    receipt, store = plumber.book(), plumber.runtime.store
+    run(program("shopsign-runtime"), "bookings", "--store", store, "confirm", receipt["lead_id"])
+    wait_until(lambda: plumber.runtime.leads()[0]["delivery"] == "delivered", "the mail is sent")
+    time.sleep(1.1)
+    run(program("shopsign-runtime"), "leads", "prune", "--older-than", "1s", "--store", store)
+    assert plumber.status(receipt) == "confirmed"
+
+
+@each_scheme
+def test_the_owners_page_is_sound_at_each_step(plumber, new_tab, scheme):
+    receipt = plumber.book()
+    tab = new_tab(color_scheme=scheme)
+    tab.open(plumber.owner_link())
+    assert_sound(tab, plumber.runtime.url, scheme)
+    for label, status in [("Confirm", "confirmed"), ("Decline", "declined")]:
+        press(tab, label)
+        assert plumber.status(receipt) == status
+        assert_sound(tab, plumber.runtime.url, scheme)
+    expect(tab.page.get_by_role("button")).to_have_count(0)
+
+
+def test_the_form_names_free_times_and_books_one(plumber, new_tab):
+    taken = plumber.book()["start"]
+    tab = new_tab(viewport=PHONE)
+    tab.open(f"{plumber.runtime.url}/{PLUMBER}/")
+    tab.fill("request_booking", {"service": SERVICE, "start": taken[:16], "name": "Ann", "phone": "+1 512 555 0100"})
+    assert tab.send("request_booking").status == 409
+    assert_sound(tab, plumber.runtime.url, "light")
+    offered = re.findall(r"\d{4}-\d\d-\d\d \d\d:\d\d", tab.page.get_by_role("main").inner_text())
+    tab.fill("request_booking", {"start": offered[-1].replace(" ", "T")})
+    assert tab.send("request_booking").status == 200
+    [token] = re.findall(r"bk_\w+", tab.page.get_by_role("main").inner_text())
+    assert plumber.status({"booking_token": token}) == "pending"
