@@ -6,5 +6,6 @@ pub mod build;
 pub mod commands;
 pub mod content;
 pub mod diagnostics;
+pub mod drafts;
 pub mod fetch;
 pub mod render;

@@ -72,15 +72,9 @@ fn by_code(area: &Place, code: Option<&str>) -> Finding {
 
 fn by_name(area: &Place, place: Option<&str>) -> Finding {
     let Some(place) = place else { return Finding::new(None, "The list of places was not tested; give place.") };
-    let parts: Vec<String> = place.split(',').map(comparable).collect();
-    let (whole, is_listed) = (comparable(place), |name: &String| area.served_places.contains(name));
-    // `Austin, MN` is not the Austin of a business in TX.
-    let is_elsewhere = parts
-        .iter()
-        .skip(1)
-        .any(|part| part.len() == 2 && !area.names.contains(part) && area.names.iter().any(|name| name.len() == 2));
+    let whole = comparable(place);
     let holds = |outer: &str, inner: &str| format!(" {outer} ").contains(&format!(" {inner} "));
-    if is_listed(&whole) || (parts.iter().any(is_listed) && !is_elsewhere) {
+    if area.is_among(place, &area.served_places) {
         Finding::new(Some(true), "That place is one that the business serves.")
     } else if area
         .served_places

@@ -5,40 +5,51 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::activity;
 use crate::bookings::expire_overdue;
 use crate::http::App;
 
-const INTERVAL: Duration = Duration::from_secs(1);
-
 /// Starts each job in a loop of its own, so that a slow calendar delays no expiry.
 pub fn start(app: &Arc<App>) {
-    let (for_calendars, for_store) = (Arc::clone(app), Arc::clone(app));
-    tokio::spawn(async move {
-        loop {
-            refresh_calendars(&for_calendars).await;
-            tokio::time::sleep(INTERVAL).await;
-        }
-    });
-    tokio::spawn(async move {
-        loop {
-            tokio::time::sleep(INTERVAL).await;
-            // The dispatcher logs it when the store is down.
-            let _ = tidy_store(&for_store).await;
-        }
-    });
+    every(1, app, refresh_calendars);
+    every(1, app, expire_holds);
+    every(2, app, save_counts);
+    every(600, app, forget_old_activity);
 }
 
 /// Does each job once.
-pub async fn run_once(app: &App) -> Result<()> {
-    refresh_calendars(app).await;
-    tidy_store(app).await
+pub async fn run_once(app: &Arc<App>) -> Result<()> {
+    refresh_calendars(Arc::clone(app)).await?;
+    expire_holds(Arc::clone(app)).await?;
+    save_counts(Arc::clone(app)).await?;
+    forget_old_activity(Arc::clone(app)).await
 }
 
-async fn refresh_calendars(app: &App) {
+fn every<Work: Future<Output = Result<()>> + Send + 'static>(seconds: u64, app: &Arc<App>, job: fn(Arc<App>) -> Work) {
+    let app = Arc::clone(app);
+    tokio::spawn(async move {
+        loop {
+            // Only the store can fail, and the dispatcher logs that.
+            let _ = job(Arc::clone(&app)).await;
+            tokio::time::sleep(Duration::from_secs(seconds)).await;
+        }
+    });
+}
+
+async fn refresh_calendars(app: Arc<App>) -> Result<()> {
     let services = &app.services;
     services.calendars.refresh(&app.site.load_full(), &services.courier.environment(), services.clock.now()).await;
+    Ok(())
 }
 
-async fn tidy_store(app: &App) -> Result<()> {
+async fn expire_holds(app: Arc<App>) -> Result<()> {
     expire_overdue(&app.services.store, app.services.clock.now()).await
+}
+
+pub(crate) async fn save_counts(app: Arc<App>) -> Result<()> {
+    app.services.tally.save(&app.services.store, app.services.clock.now()).await
+}
+
+async fn forget_old_activity(app: Arc<App>) -> Result<()> {
+    activity::forget_old(&app.services.store, app.services.clock.now()).await
 }

@@ -3,11 +3,13 @@
 //! Imports run one way: [`http`] knows `mcp`, `mcp` knows [`tools`], `tools` know [`leads`], and `leads` knows
 //! [`delivery`] and the [`store`]. The generator uses this crate for the [`manifest`] types and for its preview.
 
+pub mod activity;
 mod area;
 pub mod bookings;
 pub mod clock;
 pub mod commands;
 pub mod delivery;
+pub mod drafts;
 pub mod environment;
 pub mod hours;
 pub mod housekeeping;

@@ -41,3 +41,14 @@ pub const BUSINESS_WRITES: Rate = Rate { burst: 200, millis_each: 6_000 };
 pub const BOOKINGS_PER_ADDRESS: i64 = 6;
 /// Upcoming bookings that one email or phone may hold with one business.
 pub const BOOKINGS_PER_CUSTOMER: i64 = 3;
+
+/// Calls with a missing or wrong key from one address.
+pub const WRONG_KEYS: Rate = Rate { burst: 30, millis_each: 2_000 };
+/// Drafts of one business that wait for a decision.
+pub const PENDING_DRAFTS: i64 = 50;
+/// Different unanswered questions kept for one business and day.
+pub const QUESTIONS_PER_DAY: i64 = 200;
+/// Days for which an unanswered question is kept.
+pub const QUESTION_DAYS: i32 = 30;
+/// Days for which the counts of calls are kept.
+pub const CALL_DAYS: i32 = 400;

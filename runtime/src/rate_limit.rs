@@ -39,6 +39,7 @@ struct Limits {
     calls: Limit,
     client_writes: Limit,
     business_writes: Limit,
+    wrong_keys: Limit,
 }
 
 impl RateLimiter {
@@ -48,6 +49,7 @@ impl RateLimiter {
             calls: Limit::new(limits::CALLS),
             client_writes: Limit::new(limits::CLIENT_WRITES),
             business_writes: Limit::new(limits::BUSINESS_WRITES),
+            wrong_keys: Limit::new(limits::WRONG_KEYS),
         })))
     }
 
@@ -62,6 +64,11 @@ impl RateLimiter {
     /// Counts one call of any kind.
     pub(crate) fn call(&self, client: ClientAddress, now: impl FnOnce() -> Timestamp) -> Result<(), Wait> {
         self.limits().map_or(Ok(()), |mut limits| limits.calls.take(client, now()))
+    }
+
+    /// Counts one call with a missing or wrong key.
+    pub(crate) fn wrong_key(&self, client: ClientAddress, now: Timestamp) -> Result<(), Wait> {
+        self.limits().map_or(Ok(()), |mut limits| limits.wrong_keys.take(client, now))
     }
 
     /// Counts one new lead.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::activity::Tally;
 use crate::bookings::Calendars;
 use crate::clock::Clock;
 use crate::delivery::Courier;
@@ -27,6 +28,8 @@ pub struct Services {
     pub limiter: RateLimiter,
     /// The counters.
     pub metrics: Metrics,
+    /// The counts for owners.
+    pub tally: Tally,
     /// Recognises repeats when there is no store.
     pub recent: Recent,
     /// The preview uses this to print leads.
@@ -43,6 +46,7 @@ impl Services {
             clock: Clock::default(),
             limiter: RateLimiter::default(),
             metrics: Metrics::default(),
+            tally: Tally::default(),
             recent: Recent::default(),
             on_lead: None,
         }

@@ -16,6 +16,15 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// JSON escapes only the ASCII control characters, and terminals obey some others too.
+pub fn printable_json(value: &impl serde::Serialize) -> serde_json::Result<String> {
+    let json = serde_json::to_string(value)?;
+    if !json.contains(char::is_control) {
+        return Ok(json);
+    }
+    Ok(json.chars().map(|c| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect())
+}
+
 /// Prints a failure with its causes. A reader that stopped early, such as `head`, is not a failure.
 pub fn exit_status(outcome: anyhow::Result<ExitCode>) -> ExitCode {
     outcome.unwrap_or_else(|error| {

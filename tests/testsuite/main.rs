@@ -1,12 +1,16 @@
 //! End-to-end tests that drive the two programs. Tests that need other programs are in `tests/outside/`.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod answers;
 mod audit;
+mod bookings;
 mod build;
 mod check;
 mod defaults;
 mod delivery;
+mod directory;
 mod discovery;
+mod drafts;
 mod files;
 mod fixture;
 mod forms;
@@ -17,8 +21,10 @@ mod leads;
 mod limits;
 mod mcp;
 mod outputs;
+mod owner;
 mod preview;
 mod rate_limits;
 mod reload;
 mod repeats;
+mod slots;
 mod store;

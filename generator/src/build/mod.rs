@@ -58,6 +58,7 @@ pub fn build(project: &Project, site: &Site<'_>, drafts: Drafts, out: &Path) -> 
             }],
         )?);
     }
+    files.extend(staging.write("", vec![render::editing(site)?])?);
     let copied = static_files::gather(project, site, &businesses, files.keys())?;
     files.extend(staging.write("public/", copied)?);
     let index = Index {

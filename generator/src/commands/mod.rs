@@ -3,6 +3,7 @@
 mod audit;
 mod build;
 mod check;
+mod drafts;
 mod init;
 mod serve;
 mod setup;
@@ -55,6 +56,11 @@ enum Command {
     /// Print one business as it was read, with its defaults applied
     #[command(after_help = "Example:\n  shopsign show my-business")]
     Show(show::Show),
+    /// Review and apply the changes that owners' assistants have drafted
+    #[command(
+        after_help = "Example:\n  shopsign drafts apply draft-3f2a9c1b7d40 --url https://agents.example/mcp/owner"
+    )]
+    Drafts(drafts::Drafts),
     /// Print the JSON Schema that gives editors completion and help
     #[command(after_help = "Example:\n  shopsign schema > content/business.schema.json")]
     Schema {
@@ -78,6 +84,7 @@ impl Cli {
             Command::Audit(command) => command.run(),
             Command::Build(command) => command.run(),
             Command::Check(command) => command.run(),
+            Command::Drafts(command) => command.run(),
             Command::Serve(command) => command.run(),
             Command::Setup(command) => command.run(),
             Command::Init(command) => command.run(),

@@ -80,15 +80,15 @@ fn check(node: &Node, report: &mut Report) {
 impl Layers {
     /// The business with its defaults applied.
     pub fn merged(&self) -> Cow<'_, Node> {
-        let mut farther = self.defaults.iter().filter(|node| matches!(node.value, Yaml::Map(_))).map(|node| &**node);
-        match farther.next() {
-            Some(farthest) => Cow::Owned(
-                farther
-                    .chain([&self.own])
-                    .fold(farthest.clone(), |merged, nearer| merge(merged, nearer, &LISTS_THAT_ADD_UP)),
-            ),
-            None => Cow::Borrowed(&self.own),
-        }
+        self.inherited()
+            .map_or(Cow::Borrowed(&self.own), |farther| Cow::Owned(merge(farther, &self.own, &LISTS_THAT_ADD_UP)))
+    }
+
+    /// Its defaults alone.
+    pub fn inherited(&self) -> Option<Node> {
+        let mut farther = self.defaults.iter().filter(|node| matches!(node.value, Yaml::Map(_)));
+        let farthest = Node::clone(farther.next()?);
+        Some(farther.fold(farthest, |merged, nearer| merge(merged, nearer, &LISTS_THAT_ADD_UP)))
     }
 }
 

@@ -32,7 +32,7 @@ pub use logo::Logo;
 pub use notify::distinct;
 use read::Read;
 
-use crate::diagnostics::{Location, Problem, Report, Severity};
+use crate::diagnostics::{Location, Problem, Report, Severity, Source};
 
 const SITE_FILE: &str = "content/site.yaml";
 
@@ -54,13 +54,25 @@ impl Project {
 
     /// The same, with a further check of each business that could be read.
     pub fn load_and(root: &Path, check: fn(&Business, &mut Report)) -> (Option<Self>, Report) {
+        Self::read(root, check, None)
+    }
+
+    /// What the check would find if that business's file had that text.
+    pub fn check_with(root: &Path, edited: &Source) -> Report {
+        Self::read(root, |_, _| {}, Some(edited)).1
+    }
+
+    fn read(root: &Path, check: fn(&Business, &mut Report), edited: Option<&Source>) -> (Option<Self>, Report) {
         let mut report = Report::default();
         let site = read_site(root, &mut report);
         let files = files::find(root, &mut report);
         let defaults = Defaults::load(root, &files, &mut report);
         let read = |file: files::BusinessPath| {
             let mut report = Report::default();
-            let node = yaml::read_file(&file.path, &file.shown, &mut report);
+            let node = match edited.filter(|edited| edited.path == file.shown) {
+                Some(edited) => yaml::read_str(edited.text.clone(), &file.shown, &mut report),
+                None => yaml::read_file(&file.path, &file.shown, &mut report),
+            };
             let layers = node.and_then(|own| defaults.under(own, &file.shown));
             (layers.and_then(|layers| Business::read(layers, file.slug, root, &mut report)), report)
         };

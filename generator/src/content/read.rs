@@ -27,6 +27,9 @@ pub trait Scalar: Sized {
     /// Whether `${NAME}` may stand here.
     const TAKES_VARIABLES: bool = false;
 
+    /// The name of a form that the runtime checks in a draft.
+    const FORMAT: Option<&str> = None;
+
     /// Reads trimmed text.
     fn parse(text: &str) -> Result<Self, Problem>;
 
@@ -45,6 +48,9 @@ impl<T: Scalar> Read for T {
     fn schema() -> Value {
         // Other YAML readers take `78704` for a number and `no` for a boolean.
         let mut schema = json!({ "type": ["string", "number", "boolean"] });
+        if let Some(format) = T::FORMAT {
+            schema["x-format"] = format.into();
+        }
         if !T::examples().is_empty() {
             schema["examples"] = T::examples().into();
         }

@@ -12,7 +12,7 @@ use shopsign_runtime::manifest::{
 use super::addresses::Addresses;
 use super::discovery::{links, server_card};
 use super::style::Style;
-use super::{Site, forms, mail, search};
+use super::{Site, editing, forms, mail, search};
 use crate::content::values::{Language, Line};
 use crate::content::{Business, holidays};
 
@@ -90,6 +90,7 @@ pub(super) fn of(
         actions: forms::worded(&business.actions, words),
         notify: if business.notify.is_empty() { site.notify() } else { business.notify.clone() },
         search: search::index(business, words),
+        content: editing::content(business),
     }
 }
 
@@ -98,6 +99,7 @@ fn place(business: &Business) -> Place {
     let names = address.into_iter().flat_map(|address| {
         [address.city.as_deref(), address.region.as_deref(), address.postal_code.as_deref(), address.country.as_deref()]
     });
+    let country = address.and_then(|address| celes::Country::from_alpha2(address.country.as_deref()?).ok());
     let all_comparable = |names: &[Line]| names.iter().map(|name| comparable(name)).collect();
     // Enough questions about an exact radius would find its centre, so a hidden one is rounded to about a kilometre.
     let is_hidden = business.profile.geo.is_none();
@@ -106,7 +108,8 @@ fn place(business: &Business) -> Place {
         point: business.coordinates.map(|point| Point { lat: blurred(point.lat), lon: blurred(point.lon) }),
         blur_km: if is_hidden { 0.8 } else { 0.0 },
         city: address.and_then(|address| address.city.as_deref()).map(String::from),
-        names: names.flatten().map(comparable).collect(),
+        names: names.chain([country.as_ref().map(|country| country.long_name)]).flatten().map(comparable).collect(),
+        region: address.and_then(|address| address.region.as_deref()).map(comparable),
         served_places: area.map(|area| all_comparable(&area.places)).unwrap_or_default(),
         served_codes: area.map(|area| all_comparable(&area.postal_codes)).unwrap_or_default(),
         radius_km: area.and_then(|area| area.radius_km.as_ref()).map(|km| km.get()),

@@ -7,6 +7,7 @@ mod contract;
 mod directory;
 mod directory_index;
 mod discovery;
+mod editing;
 mod facts;
 mod forms;
 mod hours_text;
@@ -29,6 +30,7 @@ use serde_json::Value;
 
 pub use directory_index::directory_index;
 use discovery::{ai_catalog, api_catalog, crawlers, llms, mcp_json, server_card, static_hosts};
+pub use editing::editing;
 pub use manifest::settings;
 pub use subject::{Listing, Site, Subject};
 

@@ -139,3 +139,11 @@ impl Details {
         }
     }
 }
+
+/// The summary, with the business and the customer's name.
+pub fn for_owner(booking: &Booking) -> Value {
+    let mut described = summary(booking);
+    described["business"] = booking.business.as_str().into();
+    described["name"] = Details::of(booking).customer_name.into();
+    described
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Timestamp, civil::Time};
 use serde::Serialize;
 
 use super::calendar::BusyTimes;
@@ -82,25 +82,38 @@ impl Diary<'_> {
         slots
     }
 
-    /// Starts are counted from the beginning of each open period, and the service must end before it closes.
+    /// Whether the hours leave some of that time in doubt, as on a day that may be a holiday.
+    pub(crate) fn has_doubt(&self, from: Timestamp, to: Timestamp) -> bool {
+        let timeline = self.business.timeline(self.rules.hours.as_ref());
+        let mut periods =
+            timeline.periods_from(from.max(self.now)).take_while(|period| period.start <= to.min(self.horizon()));
+        periods.any(|period| period.state == State::Unknown)
+    }
+
+    /// Starts are counted from opening time, and the service must end before closing time.
     fn starts(&self, from: Timestamp, to: Timestamp) -> Vec<Timestamp> {
         let (from, to) = (from.max(later(self.now, self.rules.notice)), to.min(self.horizon()));
         let timeline = self.business.timeline(self.rules.hours.as_ref());
-        let periods: Vec<Period> =
-            timeline.periods_from(from).take_while(|period| period.start <= self.end_of(to)).collect();
-        let open_runs = periods.chunk_by(|one, next| one.state == next.state).filter(|run| run[0].state == State::Open);
-        let starts_in = |run: &[Period]| {
-            let grid = |period: &Period| {
-                let end = period.end;
-                std::iter::successors(Some(period.start), |&start| Some(later(start, self.service.interval.max(1))))
-                    .take_while(move |&start| start < end)
-            };
-            run.iter()
-                .flat_map(grid)
-                .filter(|&start| (from..=to).contains(&start) && self.end_of(start) <= run[run.len() - 1].end)
-                .collect::<Vec<_>>()
-        };
-        open_runs.flat_map(starts_in).collect()
+        let since_last_night = timeline.periods_from(from.checked_sub(SignedDuration::from_hours(25)).unwrap_or(from));
+        let periods: Vec<Period> = since_last_night.take_while(|period| period.start <= self.end_of(to)).collect();
+        let mut starts = Vec::new();
+        for run in periods.chunk_by(|one, next| one.state == next.state).filter(|run| run[0].state == State::Open) {
+            let mut next = run[0].start;
+            for period in run {
+                while next < period.end {
+                    starts
+                        .extend(Some(next).filter(|start| {
+                            (from..=to).contains(start) && self.end_of(next) <= run[run.len() - 1].end
+                        }));
+                    next = later(next, self.service.interval.max(1));
+                }
+                // Where it never closes, each midnight stands in for opening time.
+                if timeline.zone.to_datetime(period.start).time() == Time::midnight() {
+                    next = period.end;
+                }
+            }
+        }
+        starts
     }
 
     /// The store makes the same test again as it takes the slot.

@@ -8,11 +8,10 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::StoreFlag;
-use super::lead_list::terminal_json;
-use crate::bookings::{self, Details};
+use crate::bookings::{self, for_owner};
 use crate::leads::shown;
 use crate::store::{Booking, BookingFilter, BookingStatus};
-use crate::terminal::printable;
+use crate::terminal::{printable, printable_json};
 
 #[derive(Args)]
 pub(super) struct Bookings {
@@ -44,13 +43,6 @@ enum Command {
     Decline { lead_id: String },
 }
 
-pub(super) fn describe(booking: &Booking) -> Value {
-    let mut described = bookings::summary(booking);
-    described["business"] = booking.business.as_str().into();
-    described["name"] = Details::of(booking).customer_name.into();
-    described
-}
-
 impl Bookings {
     pub(super) async fn run(self) -> Result<()> {
         let (store, now) = (self.store.open().await?, Timestamp::now());
@@ -78,9 +70,9 @@ impl Bookings {
 }
 
 fn print(bookings: &[Booking], as_json: bool) -> Result<()> {
-    let (mut out, described) = (io::stdout().lock(), bookings.iter().map(describe));
+    let (mut out, described) = (io::stdout().lock(), bookings.iter().map(for_owner));
     if as_json {
-        return Ok(writeln!(out, "{}", terminal_json(&Value::from_iter(described))?)?);
+        return Ok(writeln!(out, "{}", printable_json(&Value::from_iter(described))?)?);
     }
     for booking in described {
         writeln!(

@@ -4,12 +4,14 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use serde_json::Value;
+use jiff::{Timestamp, civil::Date};
+use serde_json::{Value, json};
 
 use super::StoreFlag;
-use super::bookings::describe;
-use super::lead_list::{self, Format, terminal_json};
-use crate::store::{BookingFilter, LeadFilter, Store};
+use super::lead_list::{self, Format};
+use crate::bookings::for_owner;
+use crate::store::{BookingFilter, DraftFilter, LeadFilter, Store};
+use crate::terminal::printable_json;
 
 #[derive(Args)]
 pub(super) struct Business {
@@ -33,14 +35,22 @@ impl Business {
         match self.command {
             Command::Export { id } => {
                 note_if_unknown(&store, &id).await?;
-                write!(out, r#"{{"business":{},"#, Value::from(id.as_str()))?;
+                let business = Some(id.clone());
                 let bookings = store
-                    .bookings(&BookingFilter { business: Some(id.clone()), ..BookingFilter::default() }, 0, i64::MAX)
+                    .bookings(&BookingFilter { business: business.clone(), ..BookingFilter::default() }, 0, i64::MAX)
                     .await?;
+                let all_but_leads = json!({
+                    "business": id,
+                    "bookings": Value::from_iter(bookings.iter().map(for_owner)),
+                    "drafts": store.drafts(&DraftFilter { business, ..DraftFilter::default() }, i64::MAX).await?,
+                    "keys": store.keys(Some(&id)).await?,
+                    "activity": store.activity(&id, Date::ZERO, Timestamp::UNIX_EPOCH).await?,
+                });
+                // The leads may not fit in memory, so they are written as they are read.
                 write!(
                     out,
-                    r#""bookings":{},"leads":"#,
-                    terminal_json(&Value::from_iter(bookings.iter().map(describe)))?
+                    r#"{},"leads":"#,
+                    printable_json(&all_but_leads)?.strip_suffix('}').unwrap_or_default().trim_end()
                 )?;
                 lead_list::print(
                     &store,

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::leads::shown;
 use crate::store::{LeadFilter, LeadRecord, Store};
-use crate::terminal::printable;
+use crate::terminal::{printable, printable_json};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Format {
@@ -50,23 +50,14 @@ async fn json(store: &Store, filter: &LeadFilter, out: &mut impl Write) -> Resul
     write!(out, "[")?;
     store
         .each_lead(filter, |record| {
-            Ok(write!(out, "{}\n{}", std::mem::replace(&mut separator, ","), terminal_json(&record)?)?)
+            Ok(write!(out, "{}\n{}", std::mem::replace(&mut separator, ","), printable_json(&record)?)?)
         })
         .await?;
     Ok(writeln!(out, "{}]", if separator.is_empty() { "" } else { "\n" })?)
 }
 
-/// JSON escapes only the ASCII control characters, and terminals obey some others too.
-pub(super) fn terminal_json(value: &impl serde::Serialize) -> Result<String> {
-    let json = serde_json::to_string(value)?;
-    if !json.contains(char::is_control) {
-        return Ok(json);
-    }
-    Ok(json.chars().map(|c| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect())
-}
-
 async fn csv(store: &Store, filter: &LeadFilter, out: &mut impl Write) -> Result<()> {
-    const OWN: [&str; 7] = ["received_at", "lead_id", "business", "action", "source", "delivery", "extra"];
+    const OWN: [&str; 8] = ["received_at", "lead_id", "business", "action", "source", "delivery", "status", "extra"];
     let (mut names, mut last) = (Vec::<String>::new(), 0);
     let note_fields = |record: LeadRecord| {
         let new: Vec<String> =
@@ -82,7 +73,7 @@ async fn csv(store: &Store, filter: &LeadFilter, out: &mut impl Write) -> Result
     let headings =
         names.iter().map(|name| if OWN.contains(&&**name) { format!("fields.{name}") } else { name.clone() });
     writer.write_record(OWN.map(String::from).into_iter().chain(headings))?;
-    let row = |LeadRecord { seq, lead, delivery, .. }| {
+    let row = |LeadRecord { seq, lead, delivery, status, .. }| {
         // A lead that came after the first pass may have fields with no column.
         if seq <= last {
             let extra = if lead.extra.is_empty() { String::new() } else { Value::Object(lead.extra).to_string() };
@@ -93,6 +84,7 @@ async fn csv(store: &Store, filter: &LeadFilter, out: &mut impl Write) -> Result
                 lead.action,
                 lead.source.name().into(),
                 delivery.into(),
+                status.name().into(),
                 extra,
             ];
             let fields = names.iter().map(|name| lead.fields.get(name).map(shown).unwrap_or_default());

@@ -8,11 +8,11 @@ use jiff::Timestamp;
 
 use super::StoreFlag;
 use super::business::note_if_unknown;
-use super::lead_list::{self, Format, terminal_json};
+use super::lead_list::{self, Format};
 use super::moment::{age, moment};
 use crate::leads::{Person, shown};
 use crate::store::{DeliveryState, LeadFilter, LeadRecord, Source, Store};
-use crate::terminal::printable;
+use crate::terminal::{printable, printable_json};
 
 #[derive(Args)]
 pub(super) struct Leads {
@@ -41,7 +41,7 @@ enum Command {
     },
     /// Delete leads for good, by id or by the person who sent them
     Delete(Delete),
-    /// Delete old leads for good. Undelivered ones are kept
+    /// Delete old leads for good. Undelivered ones and upcoming bookings are kept
     Prune {
         /// Such as 90d or 2years
         #[arg(long, value_name = "AGE", value_parser = age)]
@@ -107,7 +107,7 @@ impl Leads {
             }
             Command::Show { lead_id, format } => {
                 let record = find(&store, &lead_id, None).await?;
-                writeln!(out, "{}", if format == "json" { terminal_json(&record)? } else { describe(&record) })?;
+                writeln!(out, "{}", if format == "json" { printable_json(&record)? } else { describe(&record) })?;
             }
             Command::Retry { lead_ids, business } => {
                 let count = retry(&store, &lead_ids, business.as_deref()).await?;

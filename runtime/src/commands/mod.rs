@@ -2,10 +2,12 @@
 
 mod bookings;
 mod business;
+mod keys;
 mod lead_list;
 mod leads;
 mod moment;
 mod notify;
+mod report;
 mod serve;
 
 use std::path::PathBuf;
@@ -21,6 +23,7 @@ Examples:
   shopsign-runtime serve --env-file secrets.env
   shopsign-runtime notify test my-business --env-file secrets.env
   shopsign-runtime leads list --business my-business --since 7d --format csv
+  shopsign-runtime keys create my-business --read-only
   shopsign-runtime leads delete --email ann@mail.example";
 
 /// Serves a site that `shopsign build` wrote, and looks after its leads.
@@ -42,6 +45,10 @@ enum Command {
     Leads(leads::Leads),
     /// List, confirm and decline bookings
     Bookings(bookings::Bookings),
+    /// Make, list and revoke the keys to the owner's endpoint
+    Keys(keys::Keys),
+    /// Print the calls, leads, failures and unanswered questions of every business
+    Report(report::Report),
     /// Try a business's destinations
     #[command(subcommand)]
     Notify(notify::Notify),
@@ -64,6 +71,8 @@ impl Cli {
             Command::Leads(command) => command.run().await,
             Command::Bookings(command) => command.run().await,
             Command::Notify(command) => command.run(cli.env_file).await,
+            Command::Keys(command) => command.run().await,
+            Command::Report(command) => command.run().await,
             Command::Business(command) => command.run().await,
             Command::Completions { shell } => Ok(crate::terminal::print_completions::<Self>(shell)?),
         }

@@ -92,7 +92,10 @@ impl Serve {
             businesses = app.site.load().businesses.len(),
             "listening"
         );
-        tokio::spawn(http::serve(listener, Door::Public, app, shutdown)).await??;
+        tokio::spawn(http::serve(listener, Door::Public, Arc::clone(&app), shutdown)).await??;
+        if housekeeping::save_counts(app).await.is_err() {
+            tracing::warn!("the last counts of calls could not be stored");
+        }
         delivering.await?;
         tracing::info!("stopped");
         Ok(())

@@ -45,3 +45,9 @@ pub(super) async fn read(mut body: Incoming) -> Result<Bytes, Unread> {
     tokio::spawn(tokio::time::timeout(LINGER, async move { while let Some(Ok(_)) = body.frame().await {} }));
     Err(Unread::TooLarge)
 }
+
+/// Reads past a body that the response does not need. Otherwise the connection closes, unannounced.
+pub(super) async fn discard(request: super::Request, response: super::Response) -> super::Response {
+    let _ = read(request.into_body()).await;
+    response
+}

@@ -4,7 +4,9 @@ use hyper::Method;
 use hyper::header::{HOST, ORIGIN};
 
 use super::route::{self, Route};
-use super::{App, Connection, Request, Response, client_address, decision, files, header, host, mcp, reply, rest};
+use super::{
+    App, Connection, Request, Response, body, client_address, decision, files, header, host, mcp, owner, reply, rest,
+};
 use crate::mcp::Server;
 use crate::site::Site;
 use crate::tools::Caller;
@@ -42,15 +44,16 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: Reques
         }
         Route::Page { business, .. } if reads => files::page(&request, business),
         Route::File(_) | Route::Index | Route::Health | Route::Page { .. } => {
-            reply::method_not_allowed("GET, HEAD, OPTIONS")
+            body::discard(request, reply::method_not_allowed("GET, HEAD, OPTIONS")).await
         }
         Route::Directory if reads && !mcp::wants_stream(&request) => files::index(&request, site),
         Route::Directory => mcp::respond(caller, Some(Server::Directory(site)), request).await,
         Route::Tool(business, name) => Box::pin(rest::tool(caller, business, name, request)).await,
         Route::Decision(business, token) => Box::pin(decision::respond(caller, business, token, request)).await,
+        Route::Owner => Box::pin(owner::respond(caller, site, request)).await,
         Route::NoSuchEndpoint => mcp::respond(caller, None, request).await,
         Route::Action(business, action) => rest::action(caller, business, action, request).await,
         Route::SubmitByClientId => rest::by_client_id(caller, site, request).await,
-        Route::NotFound(message) => reply::not_found(message),
+        Route::NotFound(message) => body::discard(request, reply::not_found(message)).await,
     }
 }

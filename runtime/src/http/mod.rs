@@ -10,6 +10,7 @@ mod handler;
 mod health;
 mod host;
 mod mcp;
+mod owner;
 mod reply;
 mod rest;
 mod route;

@@ -1,5 +1,6 @@
 //! Works out what a host and path are for. This is the only place where an address picks a business.
 
+use super::host::is_local;
 use crate::manifest::SERVER_CARD_PATH;
 use crate::site::{Business, File, Site};
 
@@ -15,6 +16,7 @@ pub(super) enum Route<'a> {
     },
     Mcp(&'a Business),
     Directory,
+    Owner,
     /// The MCP address of an unknown business, or of a draft.
     NoSuchEndpoint,
     /// An action by name. `submit` is the main one.
@@ -36,6 +38,9 @@ pub(super) fn resolve<'a>(site: &'a Site, host: &str, path: &'a str) -> Route<'a
     if path == "/healthz" {
         return Route::Health;
     }
+    if path.ends_with("/mcp/owner") && is_owner_address(site, host, path) {
+        return Route::Owner;
+    }
     if let Some(business) = site.by_host(host) {
         return on_own_host(business, relative(path));
     }
@@ -45,6 +50,13 @@ pub(super) fn resolve<'a>(site: &'a Site, host: &str, path: &'a str) -> Route<'a
             .map_or_else(|| without_business(relative(path)), |business| on_own_host(business, relative(path)));
     }
     under_prefix(site, host, path).map_or(NOTHING_HERE, |path| on_shared_host(site, path))
+}
+
+/// Never on a business's own host, unless that is the site's too.
+fn is_owner_address(site: &Site, host: &str, path: &str) -> bool {
+    let is_ours =
+        site.mounts.iter().any(|mount| mount.host == host) || (is_local(host) && !host.ends_with(".localhost"));
+    is_ours && under_prefix(site, host, path) == Some("mcp/owner")
 }
 
 fn relative(path: &str) -> &str {

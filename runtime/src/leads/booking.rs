@@ -5,14 +5,14 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::{ErrorKind, Fault, Issue, Object, Refusal};
-use crate::bookings::{Details, Diary, SlotFault, summary};
+use crate::bookings::{self, Details, Diary, SlotFault, summary};
 use crate::delivery::Notice;
 use crate::limits;
 use crate::manifest::{self, Words};
 use crate::rate_limit::{ClientAddress, Wait};
 use crate::services::Services;
 use crate::site::Business;
-use crate::store::{Booking, BookingStatus, Lead, NewBooking, NewDelivery};
+use crate::store::{Booking, BookingFilter, BookingStatus, Lead, NewBooking, NewDelivery};
 
 /// A service's diary as it is now, or why availability is unknown.
 pub(crate) async fn open_diary<'a>(
@@ -45,6 +45,24 @@ pub(super) fn normalise_start(business: &Business, fields: &mut Object) {
     if let Some(start) = fields.get("start").and_then(Value::as_str).and_then(|text| business.moment(text)) {
         fields.insert("start".into(), business.local(start).into());
     }
+}
+
+/// Brings the first receipt up to date for a repeat, since the owner may have answered in between.
+pub(super) async fn refresh(services: &Services, business: &Business, receipt: &mut Object) -> Result<(), Refusal> {
+    let lead_id = receipt.get("lead_id").and_then(Value::as_str).unwrap_or_default();
+    let filter = BookingFilter { lead_id: Some(lead_id.into()), ..BookingFilter::default() };
+    let found = bookings::find(&services.store, &filter, services.clock.now()).await;
+    if let Some(booking) = found.map_err(|cause| Refusal::store_failed(business, &cause))? {
+        describe(&booking, &Details::of(&booking), receipt);
+    }
+    Ok(())
+}
+
+fn describe(booking: &Booking, details: &Details, receipt: &mut Object) {
+    receipt.shift_remove("expires_at");
+    receipt.extend(summary(booking).as_object().cloned().unwrap_or_default());
+    receipt.insert("booking_token".into(), booking.token.as_str().into());
+    receipt.insert("message".into(), details.standing(booking).into());
 }
 
 /// A booking that only the store can still refuse.
@@ -127,11 +145,7 @@ impl Request {
     pub(super) fn add_to(&self, notice: &mut Notice, receipt: &mut Object) -> Vec<NewDelivery> {
         let NewBooking { booking, now, .. } = &self.new;
         self.details.add_to(notice, booking, *now);
-        receipt.extend(summary(booking).as_object().cloned().unwrap_or_default());
-        receipt.extend([
-            ("booking_token".into(), booking.token.as_str().into()),
-            ("message".into(), self.details.standing(booking).into()),
-        ]);
+        describe(booking, &self.details, receipt);
         self.details.to_customer(booking, *now)
     }
 

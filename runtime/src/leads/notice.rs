@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{Object, is_email};
 use crate::delivery::Notice;
-use crate::manifest::{Action, Field};
+use crate::manifest::{Action, Field, FieldType};
 use crate::site::Business;
 use crate::store::{Lead, Source};
 
@@ -14,6 +14,9 @@ pub(super) fn lead_notice(business: &Business, action: &Action, lead: &Lead) -> 
     let for_people =
         |field: &Field, value: &Value| match (field.choices.iter().find(|choice| *value == choice.value), value) {
             (Some(choice), _) => choice.label.clone(),
+            (_, Value::String(moment)) if field.kind == FieldType::Moment => {
+                moment.replace('T', " ").chars().take(16).collect()
+            }
             (_, Value::Bool(yes)) => words.get(if *yes { "yes" } else { "no" }).into(),
             _ => shown(value),
         };

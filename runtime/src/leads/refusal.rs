@@ -11,6 +11,8 @@ use crate::rate_limit::Wait;
 pub enum ErrorKind {
     /// The arguments are wrong.
     ValidationError,
+    /// The key may not do that.
+    Forbidden,
     /// No such business, action or record.
     NotFound,
     /// An `Idempotency-Key` came back with other fields, or a slot is taken.
@@ -39,6 +41,7 @@ impl ErrorKind {
     fn parts(self) -> (u16, &'static str) {
         match self {
             Self::ValidationError => (400, "validation_error"),
+            Self::Forbidden => (403, "forbidden"),
             Self::NotFound => (404, "not_found"),
             Self::Conflict => (409, "conflict"),
             Self::TooLarge => (413, "too_large"),

@@ -66,10 +66,16 @@ async fn take(services: &Services, submission: Submission<'_>) -> Result<Object,
     };
     if first.as_ref().is_ok_and(|first| first.receipt.get("lead_id").is_some_and(|id| *id == intake.lead.lead_id)) {
         intake.announce();
-    } else if allowed {
+        return receipt_of(first?, &intake.repeats);
+    }
+    if allowed {
         services.limiter.cancel_write(&business.id, client);
     }
-    receipt_of(first?, &intake.repeats)
+    let mut receipt = receipt_of(first?, &intake.repeats)?;
+    if action.name == BOOKING_ACTION {
+        Box::pin(booking::refresh(services, business, &mut receipt)).await?;
+    }
+    Ok(receipt)
 }
 
 /// A valid lead on its way in. Even over the rate limit, or with its slot gone, a repeat is still told that the first was received.

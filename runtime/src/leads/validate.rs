@@ -65,6 +65,11 @@ fn is_absent(value: &Value) -> bool {
 }
 
 fn read_value(field: &Field, value: Value) -> Result<Value, Fault> {
+    if field.kind == FieldType::Object {
+        // Some clients send an object as its JSON text.
+        let object = value.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(value);
+        return Some(object).filter(Value::is_object).ok_or_else(|| Fault::new("other", "Give a JSON object."));
+    }
     let text = match value {
         Value::String(text) if field.kind == FieldType::LongText => text.trim().replace("\r\n", "\n"),
         Value::String(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),

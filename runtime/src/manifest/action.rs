@@ -104,6 +104,8 @@ pub enum FieldType {
     Choice,
     /// A date and time in ISO 8601. Only built-in tools have it.
     Moment,
+    /// A JSON object. Only built-in tools have it.
+    Object,
 }
 
 impl FieldType {
@@ -153,6 +155,7 @@ impl Field {
     pub fn schema(&self) -> Value {
         let mut schema = match self.kind {
             FieldType::Number => json!({ "type": "number" }),
+            FieldType::Object => json!({ "type": "object", "properties": {}, "additionalProperties": true }),
             FieldType::Boolean => json!({ "type": "boolean" }),
             FieldType::Date => json!({ "type": "string", "format": "date" }),
             FieldType::Email => json!({ "type": "string", "format": "email" }),

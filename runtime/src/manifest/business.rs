@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, BookingRules, Destination, Place, Template};
+use super::{Action, BookingRules, Content, Destination, Place, Template};
 use crate::hours::Hours;
 use crate::search::SearchIndex;
 
@@ -57,6 +57,8 @@ pub struct Business {
     pub notify: Vec<Destination>,
     /// The facts that `search_business_info` looks through.
     pub search: SearchIndex,
+    /// What a draft may change.
+    pub content: Content,
 }
 
 impl Business {

@@ -42,7 +42,7 @@ impl MethodResult<'_> {
             server.info(Era::Stateless)
         );
         if self.cacheable {
-            fields += &format!(r#","ttlMs":{CACHE_MILLIS},"cacheScope":"public""#);
+            fields += &format!(r#","ttlMs":{CACHE_MILLIS},"cacheScope":"{}""#, server.cache_scope());
         }
         fields
     }
@@ -115,5 +115,8 @@ async fn call_tool<'a>(caller: Caller<'a>, server: Server<'a>, params: Params<'_
     let outcome = server.call(caller, &name, arguments).await;
     let outcome = outcome.ok_or_else(|| Error::invalid_params(format!("Unknown tool: {name}")))?;
     caller.services.metrics.tool_called(&name);
+    if let Some(business) = server.public_business() {
+        caller.services.tally.call(business, &name);
+    }
     Ok(outcome.unwrap_or_else(|refusal| Answer::refused(&refusal)))
 }

@@ -6,19 +6,24 @@ use super::version::Era;
 use crate::leads::Object;
 use crate::manifest::{Action, Identity};
 use crate::site::{Business, Site};
-use crate::tools::{self, Caller, DIRECTORY, Outcome};
+use crate::tools::{self, Caller, DIRECTORY, Outcome, Owner};
 
 /// The endpoint that routing picked.
 #[derive(Clone, Copy)]
 pub(crate) enum Server<'a> {
     Business(&'a Business),
     Directory(&'a Site),
+    Owner(Owner<'a>),
 }
 
 impl<'a> Server<'a> {
     /// The business whose resources and prompts are offered.
     pub(super) fn public_business(self) -> Option<&'a Business> {
         if let Self::Business(business) = self { Some(business) } else { None }
+    }
+
+    pub(super) fn cache_scope(self) -> &'static str {
+        if let Self::Owner(_) = self { "private" } else { "public" }
     }
 
     /// From 2026-07-28 it must agree with the server card. Older clients show `name`, so they get the title there.
@@ -29,6 +34,9 @@ impl<'a> Server<'a> {
                 let name = if era == Era::Stateless { name } else { &business.name };
                 json!({ "name": name, "title": title, "version": version, "websiteUrl": business.urls.page })
             }
+            Self::Owner(owner) => {
+                json!({ "name": format!("{} (owner)", owner.business.name), "version": env!("CARGO_PKG_VERSION") })
+            }
             Self::Directory(site) => json!({ "name": site.settings.name, "version": env!("CARGO_PKG_VERSION") }),
         }
     }
@@ -36,6 +44,7 @@ impl<'a> Server<'a> {
     pub(super) fn instructions(self) -> String {
         match self {
             Self::Business(business) => public_instructions(business),
+            Self::Owner(owner) => owner.instructions(),
             Self::Directory(site) => format!(
                 "The directory of {}. Use find_businesses, then connect to a business's mcp_url.",
                 site.settings.name
@@ -46,6 +55,7 @@ impl<'a> Server<'a> {
     pub(super) fn tools(self) -> Vec<Value> {
         match self {
             Self::Business(business) => tools::definitions(business),
+            Self::Owner(owner) => owner.definitions(),
             Self::Directory(site) => vec![DIRECTORY.definition(&site.settings.name)],
         }
     }
@@ -55,6 +65,7 @@ impl<'a> Server<'a> {
             Self::Business(business) => tools::call(caller, business, name, arguments).await,
             Self::Directory(site) if name == DIRECTORY.name => Some(DIRECTORY.call(caller, site, arguments).await),
             Self::Directory(_) => None,
+            Self::Owner(owner) => Box::pin(owner.call(caller, name, arguments)).await,
         }
     }
 }

@@ -11,7 +11,7 @@ use url::Url;
 
 use super::file::{Content, File};
 use super::{Business, Files, Mount, Site};
-use crate::manifest::{self, DIRECTORY_PATH, FORMAT_VERSION, INDEX_PATH, Index, Stamp};
+use crate::manifest::{self, DIRECTORY_PATH, EDITING_PATH, FORMAT_VERSION, INDEX_PATH, Index, Stamp};
 
 impl Site {
     /// Loads the folder that `shopsign build` wrote, checking every file against the index.
@@ -42,8 +42,9 @@ impl Site {
             by_host: HashMap::new(),
             by_id: HashMap::new(),
         };
+        let editing = read_json(folder, EDITING_PATH, &index.files)?;
         for slug in &index.businesses {
-            site.add_business(read_json(folder, &manifest::business_path(slug), &index.files)?);
+            site.add_business(read_json(folder, &manifest::business_path(slug), &index.files)?, Arc::clone(&editing));
         }
         let file_sets = before
             .into_iter()
@@ -60,7 +61,7 @@ impl Site {
         Ok(site)
     }
 
-    fn add_business(&mut self, manifest: manifest::Business) {
+    fn add_business(&mut self, manifest: manifest::Business, editing: Arc<manifest::Editing>) {
         let at = self.businesses.len();
         self.by_slug.extend(manifest.former_slugs.iter().chain([&manifest.slug]).map(|slug| (slug.clone(), at)));
         self.by_host.extend(manifest.hosts.iter().map(|host| (host.clone(), at)));
@@ -71,6 +72,7 @@ impl Site {
         self.businesses.push(Business {
             manifest,
             wording,
+            editing,
             holidays,
             files: Files::new(),
             profile_answer: OnceLock::new(),

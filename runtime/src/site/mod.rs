@@ -43,6 +43,8 @@ pub struct Business {
     files: Files,
     /// The wording and mail of its language.
     pub(crate) wording: Arc<manifest::Language>,
+    /// The content contract, which all businesses share.
+    pub(crate) editing: Arc<manifest::Editing>,
     holidays: Option<Arc<Holidays>>,
     /// The most frequent answer, written out on first use.
     pub(crate) profile_answer: OnceLock<String>,

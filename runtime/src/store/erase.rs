@@ -7,7 +7,7 @@ use super::sql::{Statement, sql};
 use super::{Backend, Store};
 
 /// Tables with rows of a business that belong to no lead.
-const BUSINESS_TABLES: &[&str] = &["deliveries"];
+const BUSINESS_TABLES: &[&str] = &["owner_keys", "deliveries", "drafts", "tool_calls", "questions"];
 
 impl Store {
     /// Deletes those leads, and says how many there were.
@@ -22,9 +22,11 @@ impl Store {
         self.scrub().await.map(|()| deleted)
     }
 
-    /// Deletes the leads received before that moment, and says how many. Undelivered ones stay unless asked for.
+    /// Deletes the leads received before that moment, and says how many. Undelivered ones stay unless asked for,
+    /// and so does every booking that is still to come.
     pub async fn prune(&self, before: Timestamp, undelivered_too: bool) -> Result<usize> {
-        let mut old = sql!("SELECT seq FROM leads WHERE received_at < $1", before);
+        let mut old = sql!("SELECT seq FROM leads WHERE received_at < $1 AND NOT EXISTS (
+                SELECT 1 FROM bookings WHERE bookings.lead_id = leads.lead_id AND ends_at > $2 AND bookings.status IN ('pending', 'confirmed'))", before, Timestamp::now());
         if !undelivered_too {
             old.sql.to_mut().push_str(" AND NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.lead_id = leads.lead_id AND notice IS NOT NULL)");
         }

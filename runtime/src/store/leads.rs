@@ -58,6 +58,31 @@ impl Source {
     }
 }
 
+/// What has come of a lead, as its owner says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum LeadStatus {
+    New,
+    Contacted,
+    Won,
+    Lost,
+    Spam,
+}
+
+impl LeadStatus {
+    /// The name under which it is stored and shown.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::New => "new",
+            Self::Contacted => "contacted",
+            Self::Won => "won",
+            Self::Lost => "lost",
+            Self::Spam => "spam",
+        }
+    }
+}
+
 /// A lead as it stands now.
 #[derive(Debug, Serialize)]
 pub struct LeadRecord {
@@ -67,6 +92,8 @@ pub struct LeadRecord {
     /// What the customer sent.
     #[serde(flatten)]
     pub lead: Lead,
+    /// What has come of it.
+    pub status: LeadStatus,
     /// The worst state among its deliveries, or `none`.
     pub delivery: &'static str,
     /// Each delivery.
@@ -88,6 +115,8 @@ pub struct LeadFilter {
     pub since: Option<Timestamp>,
     /// Received before this.
     pub until: Option<Timestamp>,
+    /// With this status.
+    pub status: Option<LeadStatus>,
     /// With a delivery in this state.
     pub delivery: Option<DeliveryState>,
 }
@@ -109,6 +138,12 @@ impl Store {
         self.lead_page(filter, ("seq < $?", before), "seq DESC", limit).await
     }
 
+    /// Sets the status of a lead of that business, and says whether there is one.
+    pub async fn set_lead_status(&self, business: &str, lead_id: &str, status: LeadStatus) -> Result<bool> {
+        let update = "UPDATE leads SET status = $3 WHERE business = $1 AND lead_id = $2 RETURNING seq";
+        Ok(!self.write(vec![sql!(update, business, lead_id, status.name())]).await?.is_empty())
+    }
+
     /// The id of each business that has leads.
     pub async fn businesses(&self) -> Result<Vec<String>> {
         self.distinct("business", "leads WHERE TRUE", "", None).await
@@ -122,12 +157,13 @@ impl Store {
         limit: i64,
     ) -> Result<Vec<LeadRecord>> {
         let mut query =
-            sql!("SELECT seq, lead_id, business, action, source, received_at, fields, extra FROM leads WHERE ");
+            sql!("SELECT seq, status, lead_id, business, action, source, received_at, fields, extra FROM leads WHERE ");
         query.push(bound, seq);
         query.and("lead_id = $?", filter.lead_id.as_ref());
         query.and("business = $?", filter.business.as_ref());
         query.and("action = $?", filter.action.as_ref());
         query.and("source = $?", filter.source.map(Source::name));
+        query.and("status = $?", filter.status.map(LeadStatus::name));
         query.and("received_at >= $?", filter.since);
         query.and("received_at < $?", filter.until);
         // `|| ''` keeps the planner on the index by lead, and off the one by state, which may hold every row.
@@ -136,13 +172,13 @@ impl Store {
         query.and(in_state, filter.delivery.map(DeliveryState::name));
         query.push(&format!(" ORDER BY {order} LIMIT $?"), limit);
         let rows = self.read(query).await?;
-        let leads: Vec<(i64, Lead)> =
-            rows.into_iter().map(|mut row| Ok((row.int()?, lead_from(row)?))).collect::<Result<_>>()?;
-        let mut deliveries = self.deliveries_of(leads.iter().map(|(_, lead)| lead.lead_id.clone()).collect()).await?;
-        let record = |(seq, lead): (i64, Lead)| {
+        let leads: Vec<(i64, LeadStatus, Lead)> =
+            rows.into_iter().map(|mut row| Ok((row.int()?, row.name()?, lead_from(row)?))).collect::<Result<_>>()?;
+        let mut deliveries = self.deliveries_of(leads.iter().map(|(.., lead)| lead.lead_id.clone()).collect()).await?;
+        let record = |(seq, status, lead): (i64, LeadStatus, Lead)| {
             let deliveries = deliveries.remove(&lead.lead_id).unwrap_or_default();
             let delivery = deliveries.iter().map(|delivery| delivery.state).max().map_or("none", DeliveryState::name);
-            LeadRecord { seq, lead, delivery, deliveries }
+            LeadRecord { seq, lead, status, delivery, deliveries }
         };
         Ok(leads.into_iter().map(record).collect())
     }

@@ -1,10 +1,13 @@
 //! What outlives the process. Each module holds the SQL for one kind of record, and that SQL runs unchanged on
 //! SQLite and on PostgreSQL: a write is a list of statements that decide everything by their own conditions.
 
+mod activity;
 mod bookings;
 mod deliveries;
+mod drafts;
 mod erase;
 mod intake;
+mod keys;
 mod leads;
 mod postgres;
 mod postgres_tls;
@@ -19,10 +22,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 
+pub use activity::{Activity, DayCounts, Failures, Question};
 pub use bookings::{Booking, BookingFilter, BookingStatus, NewBooking};
 pub use deliveries::{Backlog, DeliveryRecord, DeliveryState, NewDelivery};
+pub use drafts::{Draft, DraftFilter, DraftStatus};
 pub use intake::{FirstLead, NewLead, Repeats};
-pub use leads::{Lead, LeadFilter, LeadRecord, Source};
+pub use keys::Key;
+pub use leads::{Lead, LeadFilter, LeadRecord, LeadStatus, Source};
 use postgres::Postgres;
 pub use queue::{Claimed, Overdue, Verdict};
 use sql::{Row, Statement, sql};

@@ -10,6 +10,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/1-leads.sql"),
     include_str!("migrations/2-delivery.sql"),
     include_str!("migrations/3-bookings.sql"),
+    include_str!("migrations/4-owner.sql"),
 ];
 
 impl Store {

@@ -1,11 +1,9 @@
 //! `check_availability`.
 
-use jiff::ToSpan;
-use jiff::civil::Date;
 use serde_json::json;
 
 use super::tool::{Answer, Call, Effect, Outcome, Tool};
-use crate::leads::open_diary;
+use crate::leads::{Refusal, open_diary};
 use crate::manifest::{BOOKING_ACTION, Field, FieldType};
 use crate::site::Business;
 
@@ -48,18 +46,10 @@ async fn run(call: Call<'_, Business>) -> Outcome<'_> {
         .flat_map(|field| &field.choices);
     let service =
         choices.map(|choice| &*choice.value).find(|name| name.to_lowercase() == asked.to_lowercase()).unwrap_or(asked);
-    // A date as the end means the whole of that day.
-    let last_date = call.text("to").filter(|text| text.len() == 10).and_then(|text| text.parse::<Date>().ok());
-    let end_of_day = last_date.and_then(|date| {
-        date.to_zoned_datetime(business.zone())
-            .ok()?
-            .checked_add(1.day())
-            .ok()?
-            .timestamp()
-            .checked_sub(1.second())
-            .ok()
-    });
-    let (from, to) = (call.moment_or_day("from"), end_of_day.or(call.moment_or_day("to")));
+    let (from, to) = (call.moment_or_day("from"), call.moment_or_end_of_day("to"));
+    if from.zip(to).is_some_and(|(from, to)| to < from) {
+        return Err(Refusal::invalid_field("to", "Give a time that is not before `from`."));
+    }
     let diary = match open_diary(call.caller.services, business, service).await {
         Ok(diary) => diary,
         Err(unknown) if unknown.issues.is_empty() => {
@@ -67,17 +57,21 @@ async fn run(call: Call<'_, Business>) -> Outcome<'_> {
         }
         Err(refusal) => return Err(refusal),
     };
-    let from = from.unwrap_or(diary.now);
-    let mut slots: Vec<_> = diary.free(from, to.unwrap_or(diary.horizon())).take(MOST_SLOTS + 1).collect();
+    let (from, to) = (from.unwrap_or(diary.now), to.unwrap_or(diary.horizon()));
+    let mut slots: Vec<_> = diary.free(from, to).take(MOST_SLOTS + 1).collect();
+    let is_known = !slots.is_empty() || !diary.has_doubt(from, to);
     let message = match (slots.is_empty(), slots.drain(MOST_SLOTS.min(slots.len())..).next()) {
         (_, Some(next)) => format!("There are more from {}.", next.start),
         (false, None) => "These are all.".into(),
+        (true, None) if !is_known => {
+            "The hours do not say whether the business is open then, so no slot can be offered.".into()
+        }
         (true, None) => match diary.nearest(from).iter().min_by_key(|slot| slot.at.duration_since(from).abs()) {
             Some(nearest) => format!("None is free then. The nearest is {}.", nearest.start),
             None => format!("None is free. Bookings are taken until {}.", business.local(diary.horizon())),
         },
     };
     Ok(Answer::structured(
-        &json!({ "slots": slots, "known": true, "timezone": business.timezone.as_deref().unwrap_or("UTC"), "message": message }),
+        &json!({ "slots": slots, "known": is_known, "timezone": business.timezone.as_deref().unwrap_or("UTC"), "message": message }),
     ))
 }

@@ -6,7 +6,7 @@ use super::tool::{Answer, Call, Effect, Outcome, Tool, point_fields};
 use crate::area::{self, Whereabouts};
 use crate::hours::State;
 use crate::leads::Refusal;
-use crate::manifest::{Field, FieldType, Point, comparable};
+use crate::manifest::{Field, FieldType, Point};
 use crate::site::{Business, Site};
 
 /// When results are ordered by distance, weaker matches than this share of the best are left out.
@@ -47,12 +47,9 @@ async fn run(call: Call<'_, Site>) -> Outcome<'_> {
         None => site.businesses.iter().collect(),
     };
     if let Some(place) = call.text("place") {
-        let (town, given) = (
-            comparable(place.split(',').next().unwrap_or(place)),
-            Whereabouts { place: Some(place), ..Whereabouts::default() },
-        );
+        let given = Whereabouts { place: Some(place), ..Whereabouts::default() };
         found.retain(|business| {
-            business.place.names.contains(&town)
+            business.place.is_among(place, &business.place.names)
                 || (business.place.has_service_area() && area::check(&business.place, &given).served == Some(true))
         });
     }

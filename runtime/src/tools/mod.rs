@@ -5,6 +5,7 @@ mod availability;
 mod booking;
 mod directory;
 mod hours;
+mod owner;
 mod profile;
 mod search;
 mod service_area;
@@ -18,6 +19,7 @@ use crate::leads::Object;
 use crate::manifest;
 use crate::site::{Business, Site};
 
+pub(crate) use owner::Owner;
 pub(crate) use tool::{Answer, Caller, Outcome, Tool};
 
 static BUILT_IN: LazyLock<Vec<Tool<Business>>> = LazyLock::new(|| {

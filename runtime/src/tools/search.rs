@@ -40,6 +40,9 @@ struct Found<'a> {
 
 async fn run(call: Call<'_, Business>) -> Outcome<'_> {
     let results = call.subject.search.search(call.text("query").unwrap_or_default(), call.limit(5, 20));
+    if results.is_empty() {
+        call.caller.services.tally.unanswered(call.subject, call.text("query").unwrap_or_default());
+    }
     let message = results.is_empty().then(|| no_match(call.subject));
     Ok(Answer::structured(&Found { results, message }))
 }

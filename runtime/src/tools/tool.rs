@@ -78,6 +78,12 @@ impl Call<'_, Business> {
         self.subject.moment(self.text(name)?)
     }
 
+    /// A moment, or the end of a day.
+    pub(crate) fn moment_or_end_of_day(&self, name: &str) -> Option<Timestamp> {
+        let text = self.text(name)?;
+        self.subject.moment(&if text.len() == 10 { format!("{text}T23:59:59.999") } else { text.into() })
+    }
+
     /// A moment. A date alone would be taken for its midnight, and so mislead.
     pub(crate) fn moment(&self, name: &str) -> Result<Option<Timestamp>, Refusal> {
         match self.text(name) {
@@ -146,6 +152,8 @@ impl<'a> Answer<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effect {
     Reads,
+    /// Changes a record, in a way that can be undone.
+    Changes,
     /// Sends a message that cannot be recalled.
     Sends,
 }
@@ -156,7 +164,7 @@ impl Effect {
             "title": title,
             "readOnlyHint": self == Self::Reads,
             "destructiveHint": self == Self::Sends,
-            "idempotentHint": self == Self::Reads,
+            "idempotentHint": self != Self::Sends,
             "openWorldHint": self == Self::Sends,
         })
     }

@@ -16,6 +16,8 @@ text_type! {
 }
 
 impl Scalar for Timezone {
+    const FORMAT: Option<&str> = Some("timezone");
+
     fn parse(text: &str) -> Result<Self, Problem> {
         // `EST` is a zone too, but one with no summer time, so it would be wrong for half the year.
         let is_place = |name: &str| (name.contains('/') && !name.starts_with("Etc/GMT")) || name == "UTC";
@@ -42,6 +44,8 @@ impl Scalar for Timezone {
 }
 
 impl Scalar for Date {
+    const FORMAT: Option<&str> = Some("date");
+
     fn parse(text: &str) -> Result<Self, Problem> {
         let how = "write it as `2027-07-05`: year, month, day";
         // Spreadsheets add a time of midnight.

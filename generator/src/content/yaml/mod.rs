@@ -1,5 +1,6 @@
 //! YAML as a tree of located text. No value is typed here, so `09111`, `NO` and `1.10` stay as they were written.
 
+mod edit;
 mod parse;
 mod syntax;
 
@@ -9,6 +10,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
+
+pub use edit::rewritten;
 
 use crate::diagnostics::{Located, Location, Problem, Report, Source};
 

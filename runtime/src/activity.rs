@@ -1,0 +1,110 @@
+//! Counts calls and unanswered questions in memory, so that no call waits for the store.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+use jiff::{Timestamp, ToSpan, tz::TimeZone};
+
+use crate::limits;
+use crate::manifest::Business;
+use crate::store::{DayCounts, Store};
+
+/// Of one business, between two saves.
+const MOST_WAITING_QUESTIONS: usize = 20;
+const LONGEST_QUESTION: usize = 200;
+
+/// What has been counted since the last save.
+#[derive(Default)]
+pub struct Tally(Mutex<HashMap<String, Counts>>);
+
+struct Counts {
+    zone: TimeZone,
+    calls: Vec<(String, i64)>,
+    questions: Vec<String>,
+}
+
+impl Tally {
+    fn waiting(&self) -> MutexGuard<'_, HashMap<String, Counts>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn update(&self, business: &Business, change: impl FnOnce(&mut Counts)) {
+        let mut waiting = self.waiting();
+        match waiting.get_mut(&business.id) {
+            Some(counts) => change(counts),
+            None => {
+                let counts = Counts { zone: business.zone(), calls: Vec::new(), questions: Vec::new() };
+                change(waiting.entry(business.id.clone()).or_insert(counts));
+            }
+        }
+    }
+
+    /// The tool must be one that the business has, which bounds the counts.
+    pub(crate) fn call(&self, business: &Business, tool: &str) {
+        self.update(business, |counts| match counts.calls.iter_mut().find(|(name, _)| name == tool) {
+            Some((_, times)) => *times += 1,
+            None => counts.calls.push((tool.into(), 1)),
+        });
+    }
+
+    pub(crate) fn unanswered(&self, business: &Business, question: &str) {
+        self.update(business, |counts| {
+            if counts.questions.len() < MOST_WAITING_QUESTIONS {
+                counts.questions.push(question.into());
+            }
+        });
+    }
+
+    /// Moves the counts into the store. They are lost if it is down.
+    pub async fn save(&self, store: &Store, now: Timestamp) -> Result<()> {
+        let waiting = std::mem::take(&mut *self.waiting());
+        let of_today = |(business, counts): (String, Counts)| DayCounts {
+            business,
+            day: counts.zone.to_datetime(now).date(),
+            calls: counts.calls,
+            questions: counts.questions.iter().map(|question| without_contacts(question)).collect(),
+        };
+        store.add_counts(&Vec::from_iter(waiting.into_iter().filter(|_| store.exists()).map(of_today))).await
+    }
+}
+
+/// Deletes what is older than it may be kept.
+pub async fn forget_old(store: &Store, now: Timestamp) -> Result<()> {
+    let ago = |days: i32| TimeZone::UTC.to_datetime(now).date().saturating_sub(days.days());
+    // A day's grace, since a business's date may be ahead of UTC's.
+    store.forget_activity(ago(limits::CALL_DAYS), ago(limits::QUESTION_DAYS - 1)).await
+}
+
+/// In lower case and shortened, with no word that has an `@` and no run of seven digits.
+fn without_contacts(question: &str) -> String {
+    let joined = question.to_lowercase().replace('＠', "@").replace(" @", "@").replace("@ ", "@");
+    let words = joined.split_whitespace().map(|word| if word.contains('@') { "[email]" } else { word });
+    let text = words.collect::<Vec<_>>().join(" ").replace(char::is_control, "");
+    let in_number = |c: char| c.is_numeric() || " +-–—‑./()（）".contains(c);
+    let (mut kept, mut rest) = (String::new(), text.as_str());
+    while let Some(start) = rest.find(|c: char| c.is_numeric() || c == '+' || c == '(') {
+        let (before, from) = rest.split_at(start);
+        let run = from.split(|c| !in_number(c)).next().unwrap_or(from);
+        let number = run.trim_end_matches(|c: char| !c.is_numeric());
+        let is_phone = number.chars().filter(|c| c.is_numeric()).count() >= 7;
+        kept.extend([before, if is_phone { "[phone]" } else { run }]);
+        rest = &from[if is_phone { number.len() } else { run.len() }..];
+    }
+    kept.chars().chain(rest.chars()).take(LONGEST_QUESTION).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn contacts_are_removed_and_other_numbers_stay() {
+        for (asked, kept) in [
+            ("Call me on +1 (512) 555-0100, or Ann@Mail.example?", "call me on [phone], or [email]"),
+            ("ann @ mail.example 555.0100 ok", "[email] [phone] ok"),
+            ("اتصل ٠٥٠١٢٣٤٥٦٧", "اتصل [phone]"),
+            ("A table for 12 at 19.30 (outside) + dog", "a table for 12 at 19.30 (outside) + dog"),
+        ] {
+            assert_eq!(super::without_contacts(asked), kept);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! `shopsign-runtime keys`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use super::{SiteFlag, StoreFlag};
+use crate::site::Site;
+use crate::store::{Key, Store};
+use crate::terminal::{printable, printable_json};
+
+#[derive(Args)]
+pub(super) struct Keys {
+    #[command(flatten)]
+    store: StoreFlag,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a key for one business, and print it this once
+    Create {
+        /// The business's id: its file's `id`, or else its slug
+        id: String,
+        /// The key can change nothing
+        #[arg(long)]
+        read_only: bool,
+        /// Who it is for
+        #[arg(long)]
+        label: Option<String>,
+        #[command(flatten)]
+        site: SiteFlag,
+    },
+    /// List the keys, without their secrets
+    List {
+        /// Only this business's
+        #[arg(long, value_name = "ID")]
+        business: Option<String>,
+        #[arg(long, value_parser = ["table", "json"], default_value = "table")]
+        format: String,
+    },
+    /// Make a key stop working, at once
+    Revoke {
+        /// The id that `keys list` shows, or the key itself
+        key: String,
+    },
+}
+
+impl Keys {
+    pub(super) async fn run(self) -> Result<()> {
+        let printed = match self.command {
+            Command::Create { id, read_only, label, site } => {
+                ensure!(self.store.store != "none", "a key needs a store");
+                check_id(&site.site, &id)?;
+                Store::create(&self.store.store).await?.create_key(&id, read_only, label).await? + "\n"
+            }
+            Command::List { business, format } => {
+                let keys = self.store.open().await?.keys(business.as_deref()).await?;
+                if format == "json" { printable_json(&json!(keys))? + "\n" } else { keys.iter().map(line).collect() }
+            }
+            Command::Revoke { key } => {
+                let revoked = self.store.open().await?.revoke_key(key.trim()).await?;
+                format!("Revoked {}", line(&revoked.context("there is no such key; `keys list` shows their ids")?))
+            }
+        };
+        Ok(write!(io::stdout(), "{printed}")?)
+    }
+}
+
+/// A key for a mistyped id would be refused with no word of why. The site may be on another machine, though.
+fn check_id(folder: &Path, id: &str) -> Result<()> {
+    let Some(site) = Site::load(folder).ok().filter(|site| site.by_id(id).is_none()) else { return Ok(()) };
+    if let Some(business) = site.by_slug(id) {
+        bail!("`{id}` is a slug; that business's id is `{}`", business.id);
+    }
+    Ok(writeln!(io::stderr(), "note: {} has no business with this id, so the key opens nothing yet", folder.display())?)
+}
+
+fn line(key: &Key) -> String {
+    let (access, label) =
+        (if key.read_only { "read-only " } else { "read-write" }, key.label.as_deref().unwrap_or_default());
+    format!(
+        "{}\n",
+        printable(format!("{}  {access}  {:.0}  {}  {label}", key.id, key.created_at, key.business).trim_end())
+    )
+}

@@ -1,0 +1,40 @@
+//! The owner's endpoint. This is the only place where a key picks a business.
+
+use hyper::header::{AUTHORIZATION, WWW_AUTHENTICATE};
+
+use super::{Request, Response, body, header, mcp, reply};
+use crate::leads::Refusal;
+use crate::mcp::Server;
+use crate::site::Site;
+use crate::tools::{Caller, Owner};
+
+pub(super) async fn respond(caller: Caller<'_>, site: &Site, request: Request) -> Response {
+    // The key is looked up before any limit, so that guessing from the same address cannot lock an owner out.
+    let key = match caller.services.store.find_key(presented_key(&request).unwrap_or_default().trim()).await {
+        Ok(key) => key,
+        Err(cause) => {
+            tracing::error!(error = format!("{cause:#}"), "the store failed");
+            return reply::error(503, "internal_error", "The key cannot be checked just now. Try again shortly.");
+        }
+    };
+    match key.and_then(|key| Some(Owner { business: site.by_id(&key.business)?, read_only: key.read_only })) {
+        Some(owner) => mcp::respond(caller, Some(Server::Owner(owner)), request).await,
+        None => body::discard(request, refuse(caller)).await,
+    }
+}
+
+fn presented_key(request: &Request) -> Option<&str> {
+    let credentials = header(request, AUTHORIZATION).and_then(|value| value.split_once(' '));
+    let bearer = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    bearer.map(|(_, key)| key).or_else(|| header(request, "x-api-key"))
+}
+
+fn refuse(Caller { services, client }: Caller<'_>) -> Response {
+    if let Err(wait) = services.limiter.wrong_key(client, services.clock.now()) {
+        return reply::refusal(&Refusal::rate_limited(wait));
+    }
+    let mut response =
+        reply::error(401, "unauthorized", "Send a valid key, as `Authorization: Bearer KEY` or `X-API-Key: KEY`.");
+    reply::set(&mut response, WWW_AUTHENTICATE, "Bearer realm=\"shopsign\"");
+    response
+}

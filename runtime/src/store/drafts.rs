@@ -1,0 +1,132 @@
+//! Proposed changes to content. The store only keeps them; `shopsign drafts` applies them.
+
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Store;
+use super::sql::{Row, sql};
+use crate::limits;
+
+const COLUMNS: &str = "draft_id, business, status, created_at, reason, patch, base";
+
+/// A proposed change to a business's file.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Draft {
+    /// Its place in the order of arrival.
+    #[serde(skip)]
+    pub seq: i64,
+    /// Names it.
+    pub draft_id: String,
+    /// The business's id.
+    pub business: String,
+    /// What has become of it.
+    pub status: DraftStatus,
+    /// When it was made.
+    pub created_at: Timestamp,
+    /// Why, for the person who decides.
+    pub reason: String,
+    /// A JSON merge patch.
+    pub patch: Value,
+    /// What the keys that it touches held when it was made.
+    pub base: Value,
+}
+
+/// What has become of a draft.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum DraftStatus {
+    /// Nobody has decided.
+    Pending,
+    /// It was written into the file.
+    Applied,
+    /// It will not be.
+    Rejected,
+}
+
+impl DraftStatus {
+    /// The name under which it is stored and shown.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Applied => "applied",
+            Self::Rejected => "rejected",
+        }
+    }
+}
+
+/// Which drafts to list. The default matches all.
+#[derive(Default)]
+#[allow(missing_docs)]
+pub struct DraftFilter {
+    pub business: Option<String>,
+    pub draft_id: Option<String>,
+    pub status: Option<DraftStatus>,
+    /// With a lower `seq` than this.
+    pub before: Option<i64>,
+}
+
+impl Store {
+    /// Gives the pending draft with this change, adding it if it is new. There is none if too many are waiting.
+    pub async fn add_draft(&self, draft: &Draft) -> Result<Option<Draft>> {
+        let pending = "FROM drafts WHERE business = $1 AND status = 'pending'";
+        let same = sql!(
+            format!("SELECT seq, {COLUMNS} {pending} AND patch = $2 AND base = $3"),
+            &draft.business,
+            draft.patch.to_string(),
+            draft.base.to_string()
+        );
+        let mut insert = same.clone();
+        insert.sql = format!(
+            "INSERT INTO drafts ({COLUMNS}) SELECT $4, $1, 'pending', $5, $6, $2, $3
+             WHERE NOT EXISTS ({}) AND (SELECT count(*) {pending}) < $7",
+            same.sql
+        )
+        .into();
+        insert.parameters.extend([
+            (&draft.draft_id).into(),
+            draft.created_at.into(),
+            (&draft.reason).into(),
+            limits::PENDING_DRAFTS.into(),
+        ]);
+        self.write_alone(&draft.business, vec![insert, same]).await?.pop().map(draft_from).transpose()
+    }
+
+    /// The matching drafts, newest first.
+    pub async fn drafts(&self, filter: &DraftFilter, limit: i64) -> Result<Vec<Draft>> {
+        let mut query = sql!(format!("SELECT seq, {COLUMNS} FROM drafts WHERE TRUE"));
+        query.and("business = $?", filter.business.as_ref());
+        query.and("draft_id = $?", filter.draft_id.as_ref());
+        query.and("status = $?", filter.status.map(DraftStatus::name));
+        query.and("seq < $?", filter.before);
+        query.push(" ORDER BY seq DESC LIMIT $?", limit);
+        self.read(query).await?.into_iter().map(draft_from).collect()
+    }
+
+    /// Settles a pending draft of that business, and gives the draft as it then stands.
+    pub async fn settle_draft(&self, business: &str, draft_id: &str, status: DraftStatus) -> Result<Option<Draft>> {
+        let that = "business = $1 AND draft_id = $2";
+        let update = sql!(
+            format!("UPDATE drafts SET status = $3 WHERE {that} AND status = 'pending'"),
+            business,
+            draft_id,
+            status.name()
+        );
+        let query = sql!(format!("SELECT seq, {COLUMNS} FROM drafts WHERE {that}"), business, draft_id);
+        self.write(vec![update, query]).await?.pop().map(draft_from).transpose()
+    }
+}
+
+fn draft_from(mut row: Row) -> Result<Draft> {
+    Ok(Draft {
+        seq: row.int()?,
+        draft_id: row.text()?,
+        business: row.text()?,
+        status: row.name()?,
+        created_at: row.time()?,
+        reason: row.text()?,
+        patch: row.json()?,
+        base: row.json()?,
+    })
+}

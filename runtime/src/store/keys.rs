@@ -1,0 +1,72 @@
+//! Owners' keys. Only a hash is stored, and a plain one will do, since a key has 122 random bits.
+
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::Store;
+use super::sql::{Row, Statement, sql};
+use crate::manifest::hash;
+
+const PREFIX: &str = "shopsign_";
+const COLUMNS: &str = "id, business, read_only, label, created_at";
+
+/// What is known about a key.
+#[derive(Debug, Serialize)]
+pub struct Key {
+    /// The part that follows the key's prefix. It is no secret.
+    pub id: String,
+    /// The id of the one business that it opens.
+    pub business: String,
+    /// Whether it can change nothing.
+    pub read_only: bool,
+    /// Who has it.
+    pub label: Option<String>,
+    /// When it was made.
+    pub created_at: Timestamp,
+}
+
+impl Store {
+    /// Makes a key, which cannot be had again.
+    pub async fn create_key(&self, business: &str, read_only: bool, label: Option<String>) -> Result<String> {
+        let id = format!("{:08x}", Uuid::new_v4().as_fields().0);
+        let key = format!("{PREFIX}{id}_{}", Uuid::new_v4().simple());
+        let insert = format!("INSERT INTO owner_keys ({COLUMNS}, hash) VALUES ($1, $2, $3, $4, $5, $6)");
+        let insert = sql!(insert, id, business, i64::from(read_only), label, Timestamp::now(), hash(key.as_bytes()));
+        self.write(vec![insert]).await.map(|_| key)
+    }
+
+    /// Looks a key up afresh, so that a revoked one stops at once.
+    pub async fn find_key(&self, key: &str) -> Result<Option<Key>> {
+        if !key.starts_with(PREFIX) || !self.exists() {
+            return Ok(None);
+        }
+        let query = sql!(format!("SELECT {COLUMNS} FROM owner_keys WHERE hash = $1"), hash(key.as_bytes()));
+        self.read(query).await?.pop().map(key_from).transpose()
+    }
+
+    /// The keys of one business or of all, oldest first.
+    pub async fn keys(&self, business: Option<&str>) -> Result<Vec<Key>> {
+        let mut query: Statement = sql!(format!("SELECT {COLUMNS} FROM owner_keys WHERE TRUE"));
+        query.and("business = $?", business);
+        query.sql.to_mut().push_str(" ORDER BY created_at, id");
+        self.read(query).await?.into_iter().map(key_from).collect()
+    }
+
+    /// Deletes a key, given itself or its id.
+    pub async fn revoke_key(&self, key_or_id: &str) -> Result<Option<Key>> {
+        let delete = format!("DELETE FROM owner_keys WHERE id = $1 OR hash = $2 RETURNING {COLUMNS}");
+        self.write(vec![sql!(delete, key_or_id, hash(key_or_id.as_bytes()))]).await?.pop().map(key_from).transpose()
+    }
+}
+
+fn key_from(mut row: Row) -> Result<Key> {
+    Ok(Key {
+        id: row.text()?,
+        business: row.text()?,
+        read_only: row.int()? != 0,
+        label: row.optional_text()?,
+        created_at: row.time()?,
+    })
+}
