@@ -27,4 +27,5 @@ mod rate_limits;
 mod reload;
 mod repeats;
 mod slots;
+mod search;
 mod store;

@@ -27,7 +27,7 @@ pub(super) fn index(business: &Business, words: &Words) -> SearchIndex {
             labelled("price", service.price.as_deref()),
             labelled("duration", service.duration.as_deref()),
         ];
-        add("service", service.name, parts, &joined(&typed.keywords));
+        add("service", service.name, parts, &format!("{} {}", joined(&typed.keywords), words.get("services")));
     }
     for policy in &profile.policies {
         add("policy", &policy.title, vec![Some(policy.text.plain())], "");
@@ -84,9 +84,9 @@ pub(super) fn index(business: &Business, words: &Words) -> SearchIndex {
         "about",
         words.get("about"),
         vec![profile.summary.as_deref().map(String::from), profile.description.as_ref().map(Markdown::plain)],
-        "",
+        &profile.name,
     );
-    SearchIndex::build(&profile.language, entries)
+    SearchIndex::build(&profile.language, entries).about(&profile.name)
 }
 
 fn joined(keywords: &[Line]) -> String {

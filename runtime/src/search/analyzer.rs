@@ -1,31 +1,85 @@
-//! Turns text into the terms that the index holds.
+//! Turns text into terms, in the same way for a fact and for a question.
 
-use frostem::Stemmer;
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use super::lexicon::{Lexicon, Role};
+use super::script::{Script, clusters, is_spaced, runs};
+use super::term::Term;
 
-const ENGLISH_STOP_WORDS: [&str; 34] = [
-    "a", "an", "and", "any", "are", "at", "be", "can", "do", "does", "for", "have", "how", "i", "if", "in", "is", "it",
-    "me", "my", "of", "on", "or", "s", "that", "the", "there", "this", "to", "we", "what", "with", "you", "your",
-];
+/// No word is longer, and stemming has no bound of its own.
+const LONGEST_WORD_BYTES: usize = 96;
+const LONGEST_LISTED_CLUSTERS: usize = 8;
 
-pub(super) struct Analyzer {
-    stemmer: Option<Stemmer>,
-    english: bool,
+pub(super) struct Token<'a> {
+    pub(super) term: Term,
+    /// Empty for a phrase or a fragment, in which no typo is looked for.
+    pub(super) written: &'a str,
+    pub(super) role: Role,
 }
 
-impl Analyzer {
-    pub(super) fn new(language: &str) -> Self {
-        let language = language.split('-').next().unwrap_or(language);
-        Self { stemmer: Stemmer::try_from_name(language).ok(), english: language == "en" }
+/// The terms of normalised text, without its stop words.
+pub(super) fn tokens<'a>(lexicon: &Lexicon, text: &'a str) -> Vec<Token<'a>> {
+    let runs: Vec<&str> = runs(text).collect();
+    let mut tokens = Vec::with_capacity(runs.len());
+    let mut phrase_end = 0;
+    for (at, &written) in runs.iter().enumerate() {
+        if !is_spaced(written) {
+            add_unspaced(lexicon, written, &mut tokens);
+            continue;
+        }
+        if let Some((term, length)) = lexicon.phrase(&runs[at..]) {
+            tokens.push(Token { term, written: "", role: Role::Full });
+            phrase_end = at + length;
+        }
+        let listed = lexicon.written_role(Term::of(written));
+        if listed != Some(Role::Stop) && written.len() <= LONGEST_WORD_BYTES {
+            let term = lexicon.term(written);
+            let role = listed.or(lexicon.stem_role(term)).unwrap_or(Role::Full);
+            tokens.push(Token { term, written, role: if at < phrase_end { role.min(Role::Weak) } else { role } });
+        }
     }
+    tokens
+}
 
-    pub(super) fn terms(&self, text: &str) -> Vec<String> {
-        let text = text.to_lowercase();
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        words
-            .filter(|word| !(self.english && ENGLISH_STOP_WORDS.contains(word)))
-            .map(|word| self.stemmer.map_or(word.into(), |stemmer| stemmer.stem(word)))
-            .map(|stem| stem.nfkd().filter(|&c| !is_combining_mark(c)).collect())
-            .collect()
+/// Takes the listed words whole, and covers the rest with overlapping pairs, which needs no dictionary.
+fn add_unspaced(lexicon: &Lexicon, run: &str, tokens: &mut Vec<Token<'_>>) {
+    let clusters: Vec<_> = clusters(run).collect();
+    let mut add = |term, role| tokens.push(Token { term, written: "", role });
+    let (mut word_end, mut word_role) = (0, Role::Stop);
+    let mut before: Option<(Term, Script, Role)> = None;
+    for (at, &(cluster, script)) in clusters.iter().enumerate() {
+        if at >= word_end
+            && let Some((term, length, role)) = listed_word(lexicon, &clusters[at..])
+        {
+            (word_end, word_role) = (at + length, role);
+            if role != Role::Stop {
+                add(term, role);
+            }
+        }
+        let role = match script {
+            _ if at < word_end && word_role == Role::Stop => Role::Stop,
+            _ if at < word_end => Role::Faint,
+            // Hiragana mostly spells grammar.
+            Script::Hiragana => Role::Faint,
+            _ => Role::Fragment,
+        };
+        let alone = Term::of(cluster);
+        if role != Role::Stop && (script == Script::Han || clusters.len() == 1) {
+            add(alone, if role == Role::Fragment { Role::Weak } else { role });
+        }
+        match before.filter(|&(_, script_before, _)| script_before == script) {
+            Some((_, _, Role::Stop)) if role == Role::Stop => {}
+            Some((first, _, Role::Fragment)) if role == Role::Fragment => add(first.followed_by(cluster), role),
+            Some((first, ..)) => add(first.followed_by(cluster), Role::Faint),
+            None => {}
+        }
+        before = Some((alone, script, role));
     }
+}
+
+fn listed_word(lexicon: &Lexicon, clusters: &[(&str, Script)]) -> Option<(Term, usize, Role)> {
+    let (mut so_far, mut longest) = (Term::EMPTY, None);
+    for (at, (cluster, _)) in clusters.iter().take(LONGEST_LISTED_CLUSTERS).enumerate() {
+        so_far = so_far.followed_by(cluster);
+        longest = lexicon.written_role(so_far).map(|role| (so_far, at + 1, role)).or(longest);
+    }
+    longest
 }

@@ -1,0 +1,67 @@
+//! Works out, at build time, how much each term matters to each fact (BM25F).
+//!
+//! Only arithmetic that IEEE 754 fixes exactly is used, so that every machine builds the same bytes.
+
+use super::Fact;
+use super::analyzer::{Token, tokens};
+use super::lexicon::{Lexicon, Role};
+use super::postings::{Posting, Postings};
+use super::script::{normalised, without_accents};
+use super::term::Term;
+
+/// How soon repeats stop counting.
+const SATURATION: f32 = 1.2;
+/// What one mention counts for in each field, and how much less in a long one.
+const TITLE: f32 = 1.5;
+const TITLE_LENGTH_EFFECT: f32 = 0.6;
+const TEXT: f32 = 0.5;
+const TEXT_LENGTH_EFFECT: f32 = 0.6;
+const KEYWORD: f32 = 1.5;
+/// What a word that says little adds to a field's length.
+const WEAK_LENGTH: f32 = 0.4;
+
+struct Mention<'a> {
+    term: Term,
+    fact: usize,
+    written: &'a str,
+    weight: f32,
+}
+
+pub(super) fn postings(lexicon: &Lexicon, entries: &[(Fact, String)]) -> Postings {
+    let entries = entries.iter().take(Posting::MOST_FACTS);
+    let texts: Vec<_> =
+        entries.map(|(fact, keywords)| [&fact.title, keywords, &fact.text].map(|text| normalised(text))).collect();
+    let mut mentions = Vec::new();
+    // Keywords have no length effect, so that adding one never weakens another.
+    let fields = [(TITLE, TITLE_LENGTH_EFFECT), (KEYWORD, 0.0), (TEXT, TEXT_LENGTH_EFFECT)];
+    for (field, (weight, length_effect)) in fields.into_iter().enumerate() {
+        let analysed: Vec<_> = texts.iter().map(|texts| tokens(lexicon, &texts[field])).collect();
+        let lengths: Vec<f32> = analysed.iter().map(|tokens| length(tokens)).collect();
+        let usual_length = (lengths.iter().sum::<f32>() / lengths.len() as f32).max(1.0);
+        for (fact, (tokens, length)) in analysed.into_iter().zip(lengths).enumerate() {
+            let weight = weight / (1.0 - length_effect + length_effect * length / usual_length);
+            mentions.extend(tokens.iter().map(|token| Mention {
+                term: token.term,
+                fact,
+                written: token.written,
+                weight,
+            }));
+        }
+    }
+    // A stable sort, because the order of a sum decides its last bit.
+    mentions.sort_by_key(|mention| (mention.term, mention.fact));
+    let mut postings = Postings::default();
+    for of_term in mentions.chunk_by(|one, next| one.term == next.term) {
+        let holders = of_term.chunk_by(|one, next| one.fact == next.fact).map(|in_fact| {
+            let count: f32 = in_fact.iter().map(|mention| mention.weight).sum();
+            Posting::new(in_fact[0].fact, count / (count + SATURATION))
+        });
+        let written = of_term.iter().map(|mention| mention.written).find(|written| !written.is_empty());
+        postings.push(of_term[0].term, &without_accents(written.unwrap_or_default()), holders);
+    }
+    postings.finished()
+}
+
+fn length(tokens: &[Token]) -> f32 {
+    tokens.iter().map(|token| if token.role == Role::Full { 1.0 } else { WEAK_LENGTH }).sum()
+}
