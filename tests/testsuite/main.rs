@@ -26,6 +26,6 @@ mod preview;
 mod rate_limits;
 mod reload;
 mod repeats;
-mod slots;
 mod search;
+mod slots;
 mod store;
