@@ -8,4 +8,5 @@ pub mod content;
 pub mod diagnostics;
 pub mod drafts;
 pub mod fetch;
+pub mod import;
 pub mod render;

@@ -14,6 +14,7 @@ mod drafts;
 mod files;
 mod fixture;
 mod forms;
+mod import;
 mod init;
 mod input;
 mod lead_commands;

@@ -4,6 +4,7 @@ mod audit;
 mod build;
 mod check;
 mod drafts;
+mod import;
 mod init;
 mod serve;
 mod setup;
@@ -41,6 +42,10 @@ enum Command {
     /// Write a new project that builds at once. Nothing is overwritten
     #[command(after_help = "Example:\n  shopsign init my-agency")]
     Init(init::Init),
+    /// Draft businesses from web pages or Google Business Profile sheets. Nothing is overwritten
+    #[command(after_help = "Examples:\n  shopsign import https://plumber.example --timezone America/Chicago\n  \
+                            shopsign import locations.xlsx --country GB --timezone Europe/London --publish")]
+    Import(import::Import),
     /// Check the content and write the site
     #[command(after_help = "Example:\n  shopsign build --base-url https://agency.example/agents --out release")]
     Build(build::Build),
@@ -88,6 +93,7 @@ impl Cli {
             Command::Serve(command) => command.run(),
             Command::Setup(command) => command.run(),
             Command::Init(command) => command.run(),
+            Command::Import(command) => command.run(),
             Command::Show(command) => command.run(),
             Command::Schema { file } => {
                 Ok(write!(std::io::stdout(), "{}", file.to_text()).map(|()| ExitCode::SUCCESS)?)

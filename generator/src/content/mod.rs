@@ -11,6 +11,7 @@ mod files;
 pub mod format;
 pub mod holidays;
 pub mod hours;
+pub mod inventory;
 mod logo;
 mod notify;
 pub mod profile;
