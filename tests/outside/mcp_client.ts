@@ -6,12 +6,13 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 interface Plan {
   url: string;
   mode: "legacy" | "auto";
+  headers: Record<string, string>;
   calls: [name: string, arguments: Record<string, unknown>][];
 }
 
 const plan = (await json(process.stdin)) as Plan;
 const client = new Client({ name: "shopsign-tests", version: "1" }, { versionNegotiation: { mode: plan.mode } });
-await client.connect(new StreamableHTTPClientTransport(new URL(plan.url)));
+await client.connect(new StreamableHTTPClientTransport(new URL(plan.url), { requestInit: { headers: plan.headers } }));
 
 // Listing comes first, so that the client checks each result against its tool's output schema.
 const { tools } = await client.listTools();

@@ -87,6 +87,9 @@ class Runtime:
     def leads(self) -> list[dict]:
         return json.loads(run(program("shopsign-runtime"), "leads", "list", "--format", "json", "--store", self.store))
 
+    def new_key(self, business: str, *flags: str) -> str:
+        return run(program("shopsign-runtime"), "keys", "create", business, "--store", self.store, *flags).strip()
+
 
 class Project:
     """A project folder: the sample content, or a site with only the given businesses (slug to YAML)."""

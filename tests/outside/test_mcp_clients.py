@@ -4,8 +4,10 @@ import asyncio
 import json
 import uuid
 
+import httpx2
 import mcp
 import pytest
+from mcp.client.streamable_http import streamable_http_client
 
 from programs import HERE, run
 
@@ -14,14 +16,17 @@ VERSIONS = {"legacy": "2025-11-25", "auto": "2026-07-28"}
 PLUMBER = "green-valley-plumbing"
 
 
-def typescript(url, mode, calls):
-    plan = json.dumps({"url": url, "mode": mode, "calls": calls})
+def typescript(url, mode, calls, headers=None):
+    plan = json.dumps({"url": url, "mode": mode, "headers": headers or {}, "calls": calls})
     return json.loads(run("node", HERE / "mcp_client.ts", stdin=plan))
 
 
-def python(url, mode, calls):
+def python(url, mode, calls, headers=None):
     async def talk():
-        async with mcp.Client(url, mode=mode) as client:
+        async with (
+            httpx2.AsyncClient(headers=headers, timeout=60) as http,
+            mcp.Client(streamable_http_client(url, http_client=http), mode=mode) as client,
+        ):
             listed = await client.list_tools()
             results = [await client.call_tool(name, arguments) for name, arguments in calls]
             return {

@@ -2,12 +2,15 @@
 
 import json
 import uuid
+from dataclasses import dataclass, field, replace
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
 from jsonschema import ValidationError
 from jsonschema.validators import validator_for
+
+from test_mcp_clients import PLUMBER
 
 pytestmark = pytest.mark.specs
 
@@ -16,13 +19,15 @@ VERSIONS = ["2025-06-18", "2025-11-25", STATELESS]
 CLIENT = {"name": "shopsign-tests", "version": "1"}
 
 
+@dataclass
 class Wire:
     """Speaks one protocol version, with no client library to tidy the answers."""
 
-    def __init__(self, url, version, schema):
-        self.host = urlsplit(url).netloc
-        self.version = version
-        self.schema = schema
+    url: str
+    version: str
+    schema: dict
+    path: str = f"/mcp/{PLUMBER}"
+    headers: dict = field(default_factory=dict)
 
     def validate(self, value, definition):
         section = "$defs" if "$defs" in self.schema else "definitions"
@@ -31,7 +36,7 @@ class Wire:
         validator(schema, format_checker=validator.FORMAT_CHECKER).validate(value)
 
     def post(self, method, params):
-        headers = {"Content-Type": "application/json", "MCP-Protocol-Version": self.version}
+        headers = {"Content-Type": "application/json", "MCP-Protocol-Version": self.version, **self.headers}
         if self.version == STATELESS:
             meta = {"protocolVersion": self.version, "clientInfo": CLIENT, "clientCapabilities": {}}
             params = {**params, "_meta": {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}}
@@ -39,8 +44,8 @@ class Wire:
             if name := params.get("name", params.get("uri")):
                 headers["Mcp-Name"] = name
         body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
-        connection = HTTPConnection(self.host, timeout=30)
-        connection.request("POST", "/mcp/green-valley-plumbing", body, headers)
+        connection = HTTPConnection(urlsplit(self.url).netloc, timeout=30)
+        connection.request("POST", self.path, body, headers)
         answer = json.load(connection.getresponse())
         connection.close()
         self.validate(answer, "JSONRPCMessage")
@@ -53,6 +58,15 @@ class Wire:
         self.validate(answer["result"], definition)
         return answer["result"]
 
+    def call(self, tool, **arguments):
+        """Makes a call that must succeed, and match the tool's own output schema if it has one."""
+        [listed] = [each for each in self.result("tools/list", "ListToolsResult")["tools"] if each["name"] == tool]
+        result = self.result("tools/call", "CallToolResult", name=tool, arguments=arguments)
+        assert not result.get("isError"), result
+        if schema := listed.get("outputSchema"):
+            validator_for(schema)(schema).validate(result["structuredContent"])
+        return result.get("structuredContent")
+
 
 @pytest.fixture(params=VERSIONS)
 def wire(request, runtime, specs):
@@ -60,7 +74,19 @@ def wire(request, runtime, specs):
     return Wire(runtime.url, request.param, schema)
 
 
-def test_first_contact(wire):
+@pytest.fixture
+def owner(wire, runtime):
+    return replace(wire, path="/mcp/owner", headers={"X-API-Key": runtime.new_key(PLUMBER)})
+
+
+@pytest.fixture
+def directory(wire):
+    return replace(wire, path="/mcp")
+
+
+@pytest.mark.parametrize("endpoint", ["business", "owner", "directory"])
+def test_first_contact(wire, owner, directory, endpoint):
+    wire = {"business": wire, "owner": owner, "directory": directory}[endpoint]
     if wire.version == STATELESS:
         assert STATELESS in wire.result("server/discover", "DiscoverResult")["supportedVersions"]
     else:
@@ -70,15 +96,7 @@ def test_first_contact(wire):
 
 
 def test_tools(wire):
-    tools = {tool["name"]: tool for tool in wire.result("tools/list", "ListToolsResult")["tools"]}
-
-    def call(tool, **arguments):
-        result = wire.result("tools/call", "CallToolResult", name=tool, arguments=arguments)
-        assert not result.get("isError"), result
-        if schema := tools[tool].get("outputSchema"):
-            validator_for(schema)(schema).validate(result["structuredContent"])
-        return result.get("structuredContent")
-
+    call = wire.call
     call("get_business_profile")
     call("search_business_info", query="warranty")
     call("check_hours")
@@ -89,6 +107,25 @@ def test_tools(wire):
     call("get_booking", booking_token=receipt["booking_token"])
     call("cancel_booking", booking_token=receipt["booking_token"])
     assert wire.result("tools/call", "CallToolResult", name="submit_inquiry", arguments={})["isError"] is True
+
+
+def test_the_owners_tools(wire, owner):
+    start = wire.call("check_availability", service="Drain cleaning")["slots"][-1]["start"]
+    booking = wire.call("request_booking", service="Drain cleaning", start=start, name="Ana", phone="+1 512 555 0100")
+    for tool in ("get_lead", "confirm_booking", "decline_booking"):
+        owner.call(tool, lead_id=booking["lead_id"])
+    owner.call("set_lead_status", lead_id=booking["lead_id"], status="lost")
+    draft = owner.call("draft_change", patch={"hours_note": "Ring first."}, reason="The bell is quiet")
+    owner.call("set_draft_status", draft_id=draft["draft_id"], status="rejected")
+    for tool in ("list_leads", "list_bookings", "list_drafts", "get_activity", "get_content", "get_schema_reference"):
+        owner.call(tool)
+    assert owner.result("tools/call", "CallToolResult", name="draft_change", arguments={})["isError"] is True
+    if owner.version == STATELESS:
+        assert owner.result("tools/list", "ListToolsResult")["cacheScope"] == "private"
+
+
+def test_the_directorys_tool(directory):
+    assert directory.call("find_businesses", query="a leak", lat=30.25, lon=-97.75)["businesses"]
 
 
 def test_resources(wire):
