@@ -1,0 +1,96 @@
+"""What every stress run shares: a site whose leads go to a local webhook, a capped runtime, and the verdict."""
+
+import os
+import statistics
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import content
+from processes import MIB, Command, Server, free_port, run, serving
+from stress_webhook import Webhook, receiving
+
+BUSINESSES = 20
+# It takes every kind of call, and holds most of the leads.
+SLUG = "busy-shop"
+SERVICE = "Fitting"
+BUSY_SHOP = f"""\
+name: Busy Shop
+summary: Fittings at any hour.
+phone: +1 512 555 0142
+timezone: America/Chicago
+hours: 24/7
+services:
+  - name: {SERVICE}
+    duration: 30 min
+actions: [submit_inquiry, request_callback]
+booking:
+  services: [{SERVICE}]
+  capacity: 4
+"""
+MEMORY_CAP = ["prlimit", f"--data={1024 * MIB}"]
+
+
+@dataclass
+class Rig:
+    bin_dir: Path
+    root: Path
+    minutes: float
+    leads: int
+    clean: bool = True
+    webhook: Webhook = field(init=False)
+
+    @property
+    def store(self) -> Path:
+        return self.root / "leads.db"
+
+    @contextmanager
+    def site(self) -> Iterator[None]:
+        with receiving() as self.webhook:
+            content.write(self.root, BUSINESSES, notify=False)
+            with (self.root / "content/site.yaml").open("a") as site:
+                site.write(f"notify:\n  - webhook: {self.webhook.url}\n")
+            self.build()
+            yield
+
+    def build(self, description: str = "The first edition.") -> None:
+        (self.root / f"content/businesses/{SLUG}.yaml").write_text(f"{BUSY_SHOP}description: {description}\n")
+        run([self.bin_dir / "shopsign", "build", "--root", self.root])
+
+    def command(self, *words: str | Path) -> Command:
+        return [*MEMORY_CAP, self.bin_dir / "shopsign-runtime", *words, "--store", self.store]
+
+    def owner_key(self) -> str:
+        return run(self.command("keys", "create", SLUG, "--site", self.root / "site")).strip()
+
+    @contextmanager
+    def runtime(self) -> Iterator[Server]:
+        port = free_port()
+        # `serving` pins to one core, which would hide the faults that need two threads.
+        cores = ["taskset", "--cpu-list", ",".join(map(str, os.sched_getaffinity(0)))]
+        options = ["--site", self.root / "site", "--listen", f"127.0.0.1:{port}", "--rate-limit", "off"]
+        with serving([*cores, *self.command("serve", *options)], port, self.root) as server:
+            try:
+                yield server
+            finally:
+                with (self.root / "server.log").open() as log:
+                    errors = [line for line in log if '"level":"error"' in line.lower() or "panicked" in line]
+                if errors:
+                    self.check(False, f"the runtime logged {len(errors)} errors, the first being {errors[0].strip()}")
+
+    def check(self, good: bool, text: str) -> None:
+        self.clean &= good
+        print(f"  {'ok  ' if good else 'FAIL'} {text}", flush=True)
+
+    def note(self, text: str) -> None:
+        print(f"       {text}", flush=True)
+
+
+def rss_mib(server: Server) -> float:
+    return int(Path(f"/proc/{server.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / MIB
+
+
+def spread(seconds: list[float]) -> str:
+    ms = sorted(1000 * value for value in seconds)
+    return f"median {statistics.median(ms):,.1f} ms, p99 {ms[len(ms) * 99 // 100]:,.1f} ms, worst {ms[-1]:,.1f} ms"

@@ -1,0 +1,137 @@
+"""schemathesis finds no server error, and no answer that the OpenAPI documents do not describe."""
+
+import json
+import resource
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+import pytest
+
+from programs import HERE, Project, Runtime, free_port, wait_until
+
+# The other sample is a draft, which has no document.
+SLUGS = ["cafe-etoile", "dune-software", "green-valley-plumbing", "every-key"]
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_headers_conformance",
+    "response_schema_conformance",
+]
+MEMORY = 1 << 30
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory) -> Project:
+    project = Project(tmp_path_factory.mktemp("schemathesis"))
+    project.write("content/businesses/every-key.yaml", (HERE / "businesses/every-key.yaml").read_text(encoding="utf-8"))
+    return project
+
+
+@pytest.fixture(scope="module")
+def calendar_url(project) -> Iterator[str]:
+    """Without its calendar, a business rightly answers every booking with a 500."""
+    project.write("feed/busy.ics", "BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:test\r\nEND:VCALENDAR\r\n")
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=project.root / "feed")
+    ) as feed:
+        threading.Thread(target=feed.serve_forever, args=[0.05], daemon=True).start()
+        yield f"http://127.0.0.1:{feed.server_port}/busy.ics"
+        feed.shutdown()
+
+
+@pytest.fixture(scope="module")
+def served(project, calendar_url) -> Iterator[Runtime]:
+    """No destination has its settings, so leads wait in the store and nothing is sent."""
+    port = free_port()
+    project.build(f"http://127.0.0.1:{port}")
+    env = {"GARAGE_CALENDAR_URL": calendar_url, "GVP_WEBHOOK_URL": "", "DUNE_SLACK_URL": ""}
+    with project.serve("--rate-limit", "off", port=port, env=env) as running:
+        resource.prlimit(running.process.pid, resource.RLIMIT_DATA, (MEMORY, MEMORY))
+        wait_until(lambda: slots(running, "every-key", "Oil change"), "the calendar is read")
+        yield running
+
+
+def post(runtime: Runtime, path: str, **body: str) -> dict:
+    request = Request(f"{runtime.url}/{path}", json.dumps(body).encode(), {"Content-Type": "application/json"})
+    with urlopen(request, timeout=30) as response:
+        return json.load(response)
+
+
+def slots(runtime: Runtime, slug: str, service: str) -> list[str]:
+    return [slot["start"] for slot in post(runtime, f"{slug}/api/tools/check_availability", service=service)["slots"]]
+
+
+def valid_value(name: str, schema: dict) -> object:
+    if "enum" in schema:
+        return schema["enum"][0]
+    if schema.get("type") in ("number", "boolean"):
+        return schema.get("minimum", 1) if schema["type"] == "number" else True
+    if "phone" in name:
+        return "+1 512 555 0100"
+    # An address is also good as plain text, and as "email or phone".
+    return "2031-03-01" if schema.get("format") == "date" else "ann@customer.example"
+
+
+def add_examples(document: dict, runtime: Runtime, slug: str) -> None:
+    """Random input seldom has a real phone number, and never a free slot or a token, so it would see only refusals."""
+    bodies = {
+        path.rpartition("/")[2]: item["post"]["requestBody"]["content"]["application/json"]
+        for path, item in document["paths"].items()
+    }
+    for operation, body in bodies.items():
+        if not operation.endswith("_booking"):
+            body["example"] = {name: valid_value(name, schema) for name, schema in body["schema"]["properties"].items()}
+    if "request_booking" not in bodies:
+        return
+    service = {"every-key": "Oil change", "green-valley-plumbing": "Drain cleaning"}[slug]
+    first, *_, last = slots(runtime, slug, service)
+    booking = {"service": service, "name": "Ann Lee", "email": "ann@customer.example"}
+    token = post(runtime, f"{slug}/api/leads/request_booking", start=first, **booking)["booking_token"]
+    # More customers than the slot has room for.
+    customers = {name: {"value": {**booking, "start": last, "name": name}} for name in ("Bo", "Cy", "Di")}
+    bodies["request_booking"]["examples"] = customers
+    bodies["check_availability"]["example"] = {"service": service}
+    bodies["get_booking"]["example"] = bodies["cancel_booking"]["example"] = {"booking_token": token}
+
+
+def schemathesis(document: dict, url: str, folder: Path, *options: str) -> subprocess.CompletedProcess:
+    # A business with a domain names it as its server, and no request may go there.
+    (folder / "openapi.json").write_text(json.dumps({**document, "servers": [{"url": url}]}))
+    command = [Path(sys.executable).with_name("schemathesis"), "run", "openapi.json", "--url", url, "--no-color"]
+    command += ["--checks", ",".join(CHECKS), "--seed=1", "--max-examples=25", "--generation-database=none"]
+    command += ["--max-redirects=0", "--request-timeout=30", "--suppress-health-check=all", *options]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
+
+
+def document_of(project: Project, slug: str) -> dict:
+    return json.loads((project.public / slug / "openapi.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("slug", SLUGS)
+def test_every_answer_is_as_described(project, served, slug, tmp_path):
+    document = document_of(project, slug)
+    add_examples(document, served, slug)
+    before = len(served.leads())
+    done = schemathesis(document, f"{served.url}/{slug}", tmp_path, "--phases=examples,coverage,fuzzing")
+    assert done.returncode == 0, done.stdout + done.stderr
+    actions = {path.rpartition("/")[2] for path in document["paths"] if "/leads/" in path}
+    assert {lead["action"] for lead in served.leads()[before:]} == actions, "an action refused every request"
+
+
+def test_every_document_is_tried(project, served):
+    assert {file.parent.name for file in project.public.glob("*/openapi.json")} == set(SLUGS)
+
+
+def test_an_answer_that_is_not_described_is_noticed(project, served, tmp_path):
+    document = document_of(project, "cafe-etoile")
+    del document["paths"]["/api/leads/submit_inquiry"]["post"]["responses"]["400"]
+    done = schemathesis(document, f"{served.url}/cafe-etoile", tmp_path, "--phases=coverage", "--max-failures=1")
+    assert done.returncode == 1
+    assert "Undocumented status code" in done.stdout
