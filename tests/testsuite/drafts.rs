@@ -100,6 +100,16 @@ fn only_the_lines_that_are_concerned_change() {
         (json!({ "description": "New" }), "description: |\n  # Welcome\n  Text.\n", "description: New\n"),
         (json!({ "services": [{ "name": "Cut", "price": 25 }, dye] }), "price: 20", "price: 25"),
         (json!({ "services": [{ "name": "Trim", "price": 20 }, dye] }), "name: Cut", "name: Trim"),
+        (
+            json!({ "services": [dye, { "name": "Cut", "price": "25" }] }),
+            "# The best seller\n- name: Cut\n  price: 20   # with tax\n- {name: Dye, price: 50}\n",
+            "- {name: Dye, price: 50}\n# The best seller\n- name: Cut\n  price: 25   # with tax\n",
+        ),
+        (
+            json!({ "special_hours": [{ "date": "2027-03-08", "hours": "closed" }] }),
+            "summer too\n",
+            "summer too\nspecial_hours:\n  - date: 2027-03-08\n    hours: closed\n",
+        ),
         (json!({ "services": [cut] }), "- {name: Dye, price: 50}\n", ""),
         (json!({ "services": [cut, dye, { "name": "Perm" }] }), "50}\n", "50}\n- name: Perm\n"),
     ];
@@ -120,7 +130,9 @@ fn any_text_stays_one_value() {
     for text in ["x\nnotify:\n  - email: a@b.example", "No. 1 # best: 'yes'", "*star", "null", "---\n\n  indented\n"] {
         desk.project.write(FILE, TYPED);
         desk.run("apply", &desk.draft(json!({ "faqs": [{ "question": "Why?", "answer": text }] }))).succeeds();
-        assert!(desk.project.read(FILE).starts_with(TYPED));
+        let edited = desk.project.read(FILE);
+        let added = edited.find("faqs:").unwrap()..edited.find("\n# Private").unwrap();
+        assert_eq!(edited.replace(&edited[added], ""), TYPED);
     }
 }
 

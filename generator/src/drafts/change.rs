@@ -11,6 +11,8 @@ use similar::TextDiff;
 use crate::content::{Project, schema, yaml};
 use crate::diagnostics::{Report, Source};
 
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 /// A business's file before and after a draft.
 pub struct Change<'a> {
     project: &'a Project,
@@ -73,6 +75,9 @@ impl<'a> Change<'a> {
         let replace = || {
             let path = self.project.root.join(self.path()).canonicalize()?;
             let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+            if fs::read(&path)?.starts_with(BYTE_ORDER_MARK) {
+                file.write_all(BYTE_ORDER_MARK)?;
+            }
             file.write_all(self.after.text.as_bytes())?;
             file.as_file().set_permissions(fs::metadata(&path)?.permissions())?;
             file.as_file().sync_all()?;

@@ -63,7 +63,7 @@ impl Business {
             }
             Command::Purge { id } => {
                 note_if_unknown(&store, &id).await?;
-                writeln!(out, "Purged {id}. Leads deleted: {}", store.purge(&id).await?)?;
+                writeln!(out, "Purged {id}, with any keys and drafts. Leads deleted: {}", store.purge(&id).await?)?;
             }
         }
         Ok(out.flush()?)

@@ -11,7 +11,7 @@ use super::business::note_if_unknown;
 use super::lead_list::{self, Format};
 use super::moment::{age, moment};
 use crate::leads::{Person, shown};
-use crate::store::{DeliveryState, LeadFilter, LeadRecord, Source, Store};
+use crate::store::{DeliveryState, LeadFilter, LeadRecord, LeadStatus, Source, Store};
 use crate::terminal::{printable, printable_json};
 
 #[derive(Args)]
@@ -69,6 +69,9 @@ struct List {
     /// Only those before this date, time or age
     #[arg(long, value_name = "WHEN", value_parser = moment)]
     until: Option<Timestamp>,
+    /// Only those to which the owner gave this status
+    #[arg(long, value_enum)]
+    status: Option<LeadStatus>,
     /// Only those with a delivery in this state
     #[arg(long, value_enum, value_name = "STATE")]
     delivery: Option<DeliveryState>,
@@ -98,11 +101,11 @@ impl Leads {
     pub(super) async fn run(self) -> Result<()> {
         let (store, mut out) = (self.store.open().await?, BufWriter::new(io::stdout()));
         match self.command {
-            Command::List(List { business, action, source, since, until, delivery, format }) => {
+            Command::List(List { business, action, source, since, until, status, delivery, format }) => {
                 if let Some(id) = &business {
                     note_if_unknown(&store, id).await?;
                 }
-                let filter = LeadFilter { business, action, source, since, until, delivery, ..LeadFilter::default() };
+                let filter = LeadFilter { business, action, source, since, until, status, delivery, lead_id: None };
                 lead_list::print(&store, &filter, format, &mut out).await?;
             }
             Command::Show { lead_id, format } => {

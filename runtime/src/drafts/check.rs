@@ -6,7 +6,7 @@ use jiff::{civil::Date, tz::TimeZone};
 use serde_json::{Map, Value};
 
 use super::{EDITABLE_KEYS, as_read, patched};
-use crate::leads::{Fault, Issue};
+use crate::leads::{Fault, Issue, is_email};
 
 /// All that is wrong with a patch to that content.
 pub fn issues(schema: &Value, content: &Value, patch: &Value) -> Vec<Issue> {
@@ -92,12 +92,17 @@ impl Check {
 
     fn text(&mut self, path: &str, schema: &Value, text: &str) {
         match schema["x-format"].as_str() {
+            _ if text.is_empty() => {}
             _ if text.contains("${") => self.add(path, "A draft cannot hold `${…}`."),
             _ if text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
                 self.add(path, "Remove the control character.")
             }
-            Some("date") if !text.is_empty() && (text.len() != 10 || text.parse::<Date>().is_err()) => {
+            Some("date") if text.len() != 10 || text.parse::<Date>().is_err() => {
                 self.add(path, "Give a date as YYYY-MM-DD.")
+            }
+            Some("email") if !is_email(text) => self.add(path, "Give one email address."),
+            Some("web-url") if !text.starts_with("https://") && !text.starts_with("http://") => {
+                self.add(path, "Give an address that starts with https://.")
             }
             Some("timezone") if TimeZone::get(text).is_err() => {
                 self.add(path, "Give an IANA time zone, such as America/Chicago.")

@@ -1,8 +1,8 @@
 //! The listener for the operator's monitoring and TLS proxy.
 
-use super::{App, Request, Response, host, reply};
+use super::{App, Response, host, reply};
 
-pub(super) async fn handle(app: &App, request: Request) -> Response {
+pub(super) async fn handle(app: &App, request: hyper::Request<hyper::body::Incoming>) -> Response {
     let mut query = url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
     // Caddy's on-demand TLS adds `?domain=` to whatever address it is given, and issues a certificate on a 200.
     match (request.uri().path(), query.find(|(name, _)| name == "domain")) {

@@ -35,6 +35,9 @@ impl Unread {
 }
 
 pub(super) async fn read(mut body: Incoming) -> Result<Bytes, Unread> {
+    if body.is_end_stream() {
+        return Ok(Bytes::new());
+    }
     if body.size_hint().lower() <= limits::BODY_BYTES as u64 {
         match tokio::time::timeout(limits::BODY_TIME, Limited::new(&mut body, limits::BODY_BYTES).collect()).await {
             Ok(Ok(collected)) => return Ok(collected.to_bytes()),
@@ -44,10 +47,4 @@ pub(super) async fn read(mut body: Incoming) -> Result<Bytes, Unread> {
     }
     tokio::spawn(tokio::time::timeout(LINGER, async move { while let Some(Ok(_)) = body.frame().await {} }));
     Err(Unread::TooLarge)
-}
-
-/// Reads past a body that the response does not need. Otherwise the connection closes, unannounced.
-pub(super) async fn discard(request: super::Request, response: super::Response) -> super::Response {
-    let _ = read(request.into_body()).await;
-    response
 }

@@ -3,7 +3,7 @@
 use hyper::Method;
 use hyper::header::REFERRER_POLICY;
 
-use super::{Request, Response, body, form, reply};
+use super::{Request, Response, form, reply};
 use crate::bookings::{self, Details};
 use crate::leads::Refusal;
 use crate::manifest::Slot;
@@ -11,18 +11,13 @@ use crate::site::Business;
 use crate::store::{Booking, BookingFilter, BookingStatus};
 use crate::tools::Caller;
 
-pub(super) async fn respond(caller: Caller<'_>, business: &Business, token: &str, request: Request) -> Response {
+pub(super) async fn respond(caller: Caller<'_>, business: &Business, token: &str, request: &Request) -> Response {
     if let Err(wait) = caller.count() {
         return reply::refusal(&Refusal::rate_limited(wait));
     }
     let decision = match *request.method() {
         Method::GET | Method::HEAD => None,
-        Method::POST => match body::read(request.into_body())
-            .await
-            .map(|body| form::fields(&body))
-            .ok()
-            .and_then(|mut fields| fields.remove("decision"))
-        {
+        Method::POST => match request.body().as_ref().ok().and_then(|body| form::fields(body).remove("decision")) {
             Some(choice) if choice == "confirm" => Some(BookingStatus::Confirmed),
             Some(choice) if choice == "decline" => Some(BookingStatus::Declined),
             _ => return reply::refusal(&Refusal::invalid_field("decision", "Choose one of: confirm, decline.")),

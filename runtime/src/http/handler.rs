@@ -1,7 +1,8 @@
 //! One request, from its headers to its reply.
 
 use hyper::Method;
-use hyper::header::{HOST, ORIGIN};
+use hyper::body::Incoming;
+use hyper::header::{CONNECTION, HOST, ORIGIN};
 
 use super::route::{self, Route};
 use super::{
@@ -11,17 +12,23 @@ use crate::mcp::Server;
 use crate::site::Site;
 use crate::tools::Caller;
 
-pub(super) async fn handle(app: &App, connection: Connection, request: Request) -> Response {
+pub(super) async fn handle(app: &App, connection: Connection, request: hyper::Request<Incoming>) -> Response {
+    // Even a body that no route wants is read, since the connection would otherwise close unannounced.
+    let (head, incoming) = request.into_parts();
+    let request = Request::from_parts(head, body::read(incoming).await);
     let site = app.site.load_full();
-    let mut response = respond(app, &site, connection, request).await;
+    let mut response = respond(app, &site, connection, &request).await;
+    if request.body().is_err() {
+        reply::set(&mut response, CONNECTION, "close");
+    }
     reply::open_to_all(&mut response);
     response
 }
 
-async fn respond(app: &App, site: &Site, connection: Connection, request: Request) -> Response {
-    let uri = request.uri().clone();
-    let host = host::host_name(uri.host().or_else(|| header(&request, HOST)).unwrap_or("localhost"));
-    if connection.on_loopback && !host::is_allowed(site, &host, header(&request, ORIGIN)) {
+async fn respond(app: &App, site: &Site, connection: Connection, request: &Request) -> Response {
+    let uri = request.uri();
+    let host = host::host_name(uri.host().or_else(|| header(request, HOST)).unwrap_or("localhost"));
+    if connection.on_loopback && !host::is_allowed(site, &host, header(request, ORIGIN)) {
         return reply::error(403, "forbidden", "This host or origin is neither local nor one of the site's.");
     }
     if request.method() == Method::OPTIONS {
@@ -36,17 +43,17 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: Reques
     let caller = Caller { services: &app.services, client };
     let reads = matches!(*request.method(), Method::GET | Method::HEAD);
     match route::resolve(site, &host, uri.path()) {
-        Route::File(file) if reads => files::serve(&request, file),
-        Route::Index if reads => files::index(&request, site),
+        Route::File(file) if reads => files::serve(request, file),
+        Route::Index if reads => files::index(request, site),
         Route::Health if reads => app.health.reply(&app.services).await,
         Route::Mcp(business) | Route::Page { business, is_endpoint: true } => {
             mcp::respond(caller, Some(Server::Business(business)), request).await
         }
-        Route::Page { business, .. } if reads => files::page(&request, business),
+        Route::Page { business, .. } if reads => files::page(request, business),
         Route::File(_) | Route::Index | Route::Health | Route::Page { .. } => {
-            body::discard(request, reply::method_not_allowed("GET, HEAD, OPTIONS")).await
+            reply::method_not_allowed("GET, HEAD, OPTIONS")
         }
-        Route::Directory if reads && !mcp::wants_stream(&request) => files::index(&request, site),
+        Route::Directory if reads && !mcp::wants_stream(request) => files::index(request, site),
         Route::Directory => mcp::respond(caller, Some(Server::Directory(site)), request).await,
         Route::Tool(business, name) => Box::pin(rest::tool(caller, business, name, request)).await,
         Route::Decision(business, token) => Box::pin(decision::respond(caller, business, token, request)).await,
@@ -54,6 +61,6 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: Reques
         Route::NoSuchEndpoint => mcp::respond(caller, None, request).await,
         Route::Action(business, action) => rest::action(caller, business, action, request).await,
         Route::SubmitByClientId => rest::by_client_id(caller, site, request).await,
-        Route::NotFound(message) => body::discard(request, reply::not_found(message)).await,
+        Route::NotFound(message) => reply::not_found(message),
     }
 }

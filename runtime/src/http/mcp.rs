@@ -3,20 +3,20 @@
 use hyper::Method;
 use hyper::header::{ACCEPT, HeaderMap};
 
-use super::{Request, Response, body, files, header, reply};
+use super::{Request, Response, files, header, reply};
 use crate::mcp::{self, Era, Headers, Reply, Server};
 use crate::tools::Caller;
 
 /// Answers at an MCP address, where there may be no server.
-pub(super) async fn respond(caller: Caller<'_>, server: Option<Server<'_>>, request: Request) -> Response {
+pub(super) async fn respond(caller: Caller<'_>, server: Option<Server<'_>>, request: &Request) -> Response {
     if request.method() == Method::POST {
         return post(caller, server, request).await;
     }
     let headers = mcp_headers(request.headers());
     match (server, request.method()) {
         (None, _) => into_response(Reply::no_such_business(&headers, b"")),
-        (Some(Server::Business(business)), &Method::GET | &Method::HEAD) if !wants_stream(&request) => {
-            files::page(&request, business)
+        (Some(Server::Business(business)), &Method::GET | &Method::HEAD) if !wants_stream(request) => {
+            files::page(request, business)
         }
         // There is no session to end, which is what the client wanted.
         (_, &Method::DELETE) if headers.era() == Era::Handshake => reply::empty(200),
@@ -25,13 +25,12 @@ pub(super) async fn respond(caller: Caller<'_>, server: Option<Server<'_>>, requ
     }
 }
 
-async fn post(caller: Caller<'_>, server: Option<Server<'_>>, request: Request) -> Response {
-    let (head, incoming) = request.into_parts();
-    let headers = mcp_headers(&head.headers);
-    into_response(match (server, body::read(incoming).await) {
+async fn post(caller: Caller<'_>, server: Option<Server<'_>>, request: &Request) -> Response {
+    let headers = mcp_headers(request.headers());
+    into_response(match (server, request.body()) {
         (_, Err(unread)) => Reply::refused(&headers, unread.status(), &unread.message()),
-        (None, Ok(body)) => Reply::no_such_business(&headers, &body),
-        (Some(server), Ok(body)) => mcp::answer(caller, server, &headers, &body).await,
+        (None, Ok(body)) => Reply::no_such_business(&headers, body),
+        (Some(server), Ok(body)) => mcp::answer(caller, server, &headers, body).await,
     })
 }
 

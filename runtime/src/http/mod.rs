@@ -27,7 +27,8 @@ use crate::site::Site;
 
 pub use server::{Door, listen, serve, shutdown_signal};
 
-type Request = hyper::Request<hyper::body::Incoming>;
+/// With its body read already.
+type Request = hyper::Request<Result<bytes::Bytes, body::Unread>>;
 type Response = hyper::Response<http_body_util::Full<bytes::Bytes>>;
 
 /// A running server's state.

@@ -2,15 +2,15 @@
 
 use hyper::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 
-use super::{Request, Response, body, header, mcp, reply};
+use super::{Request, Response, header, mcp, reply};
 use crate::leads::Refusal;
 use crate::mcp::Server;
 use crate::site::Site;
 use crate::tools::{Caller, Owner};
 
-pub(super) async fn respond(caller: Caller<'_>, site: &Site, request: Request) -> Response {
+pub(super) async fn respond(caller: Caller<'_>, site: &Site, request: &Request) -> Response {
     // The key is looked up before any limit, so that guessing from the same address cannot lock an owner out.
-    let key = match caller.services.store.find_key(presented_key(&request).unwrap_or_default().trim()).await {
+    let key = match caller.services.store.find_key(presented_key(request).unwrap_or_default().trim()).await {
         Ok(key) => key,
         Err(cause) => {
             tracing::error!(error = format!("{cause:#}"), "the store failed");
@@ -19,7 +19,7 @@ pub(super) async fn respond(caller: Caller<'_>, site: &Site, request: Request) -
     };
     match key.and_then(|key| Some(Owner { business: site.by_id(&key.business)?, read_only: key.read_only })) {
         Some(owner) => mcp::respond(caller, Some(Server::Owner(owner)), request).await,
-        None => body::discard(request, refuse(caller)).await,
+        None => refuse(caller),
     }
 }
 

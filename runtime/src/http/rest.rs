@@ -4,7 +4,7 @@ use hyper::Method;
 use hyper::header::{ACCEPT, CONTENT_TYPE};
 use serde_json::Value;
 
-use super::body::{self, Unread};
+use super::body::Unread;
 use super::{Request, Response, form, header, reply};
 use crate::leads::{ErrorKind, Object, Refusal, Submission, submit};
 use crate::manifest::Action;
@@ -19,16 +19,16 @@ struct Posted {
     idempotency_key: Option<Vec<u8>>,
 }
 
-pub(super) async fn action(caller: Caller<'_>, business: &Business, name: &str, request: Request) -> Response {
+pub(super) async fn action(caller: Caller<'_>, business: &Business, name: &str, request: &Request) -> Response {
     let Some(action) = find_action(business, name) else { return no_such_action(business) };
-    match read_posted(request).await {
+    match read_posted(request) {
         Ok(posted) => send(caller, business, action, posted).await,
         Err(response) => *response,
     }
 }
 
-pub(super) async fn by_client_id(caller: Caller<'_>, site: &Site, request: Request) -> Response {
-    let posted = match read_posted(request).await {
+pub(super) async fn by_client_id(caller: Caller<'_>, site: &Site, request: &Request) -> Response {
+    let posted = match read_posted(request) {
         Ok(posted) => posted,
         Err(response) => return *response,
     };
@@ -42,8 +42,8 @@ pub(super) async fn by_client_id(caller: Caller<'_>, site: &Site, request: Reque
     send(caller, business, action, posted).await
 }
 
-pub(super) async fn tool(caller: Caller<'_>, business: &Business, name: &str, request: Request) -> Response {
-    let posted = match read_posted(request).await {
+pub(super) async fn tool(caller: Caller<'_>, business: &Business, name: &str, request: &Request) -> Response {
+    let posted = match read_posted(request) {
         Ok(posted) => posted,
         Err(response) => return *response,
     };
@@ -69,22 +69,22 @@ fn no_such_action(business: &Business) -> Response {
     reply::not_found(&format!("No such action. This business has: {offered}."))
 }
 
-async fn read_posted(request: Request) -> Result<Posted, Box<Response>> {
+fn read_posted(request: &Request) -> Result<Posted, Box<Response>> {
     if request.method() != Method::POST {
         return Err(reply::method_not_allowed("POST, OPTIONS").into());
     }
     let idempotency_key =
         request.headers().get("idempotency-key").filter(|key| !key.is_empty()).map(|key| key.as_bytes().to_vec());
-    let says_form = header(&request, CONTENT_TYPE)
+    let says_form = header(request, CONTENT_TYPE)
         .is_some_and(|media_type| media_type.starts_with("application/x-www-form-urlencoded"));
-    let accept = header(&request, ACCEPT).unwrap_or_default();
+    let accept = header(request, ACCEPT).unwrap_or_default();
     let (accepts_html, accepts_json) = (accept.contains("text/html"), accept.contains("application/json"));
-    let (arguments, is_form) = match body::read(request.into_body()).await {
+    let (arguments, is_form) = match request.body() {
         // `curl -d` labels JSON as a form.
         Ok(body) if says_form && body.first().is_some_and(|first| !b"{[ \n\r\t\xef".contains(first)) => {
-            (Ok(form::fields(&body)), true)
+            (Ok(form::fields(body)), true)
         }
-        Ok(body) => (json_fields(&body), false),
+        Ok(body) => (json_fields(body), false),
         Err(unread @ Unread::TooLarge) => {
             (Err(Refusal::new(ErrorKind::TooLarge, unread.message())), says_form && accepts_html)
         }

@@ -41,6 +41,8 @@ text_type! {
 }
 
 impl Scalar for WebUrl {
+    const FORMAT: Option<&str> = Some("web-url");
+
     fn parse(text: &str) -> Result<Self, Problem> {
         Ok(Self(normalised(&web_url(text)?, text)))
     }
@@ -115,6 +117,8 @@ text_type! {
 }
 
 impl Scalar for Email {
+    const FORMAT: Option<&str> = Some("email");
+
     fn parse(text: &str) -> Result<Self, Problem> {
         let address = text.strip_prefix("mailto:").unwrap_or(text);
         if !is_email(address) {

@@ -3,26 +3,20 @@
 //! A block is cut into its entries by indentation. The caller reads the result back, which catches what that cannot
 //! see, such as an alias to a value that changed.
 
-use std::ops::Range;
-
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use shopsign_runtime::drafts::as_read;
-use similar::{Algorithm, capture_diff_slices};
+use shopsign_runtime::drafts::{EDITABLE_KEYS, as_read};
 
-use super::{Node, Yaml};
+use super::Node;
+use super::lines::{Line, lines_of, render};
 
-#[derive(Clone)]
-struct Line {
-    text: String,
-    /// Where its comment starts.
-    comment: Option<usize>,
-}
+/// The keys by which a list's item is known when the rest of it changes.
+const NAMING_KEYS: [&str; 6] = ["name", "question", "date", "from", "title", "label"];
 
-/// An entry of a map or an item of a list, and the comments and blank lines that follow it.
+/// An entry of a map or an item of a list, with the comments and blank lines above it.
 struct Part<'a> {
+    lead: &'a [Line],
     body: &'a [Line],
-    gap: &'a [Line],
 }
 
 /// The text of the file whose root that is, with `new` as its value.
@@ -43,68 +37,16 @@ pub fn rewritten(root: &Node, new: &Value) -> Result<String> {
     Ok(lines[..start].iter().chain(&body).chain(&lines[end..]).flat_map(|line| [&line.text, ending]).collect())
 }
 
-fn lines_of(text: &str, root: &Node) -> Vec<Line> {
-    fn gather(node: &Node, scalars: &mut Vec<Range<usize>>) {
-        match &node.value {
-            Yaml::List(items) => items.iter().for_each(|item| gather(item, scalars)),
-            Yaml::Map(entries) => entries.iter().for_each(|(_, value)| gather(value, scalars)),
-            Yaml::Text(_) => scalars.push(node.at.range.clone()),
-            Yaml::Empty => {}
-        }
-    }
-    let (mut scalars, mut offset) = (Vec::new(), 0);
-    gather(root, &mut scalars);
-    let line = |raw: &str| {
-        let starts_comment = |&at: &usize| {
-            (at == 0 || raw[..at].ends_with([' ', '\t']))
-                && !scalars.iter().any(|scalar| scalar.contains(&(offset + at)))
-        };
-        let comment = raw.match_indices('#').map(|(at, _)| at).find(starts_comment);
-        offset += raw.len();
-        Line { text: raw.trim_end_matches(['\r', '\n']).into(), comment }
-    };
-    text.split_inclusive('\n').map(line).collect()
-}
-
-impl Line {
-    fn code(&self) -> &str {
-        &self.text[..self.comment.unwrap_or(self.text.len())]
-    }
-
-    fn indent(&self) -> usize {
-        self.text.len() - self.text.trim_start_matches(' ').len()
-    }
-
-    fn is_filler(&self) -> bool {
-        self.code().trim().is_empty()
-    }
-
-    fn is_item(&self) -> bool {
-        self.code().split_whitespace().next() == Some("-")
-    }
-
-    /// The key and what follows its colon.
-    fn entry(&self) -> Option<(&str, &str)> {
-        let code = self.code();
-        let colon = code
-            .match_indices(':')
-            .map(|(at, _)| at)
-            .find(|at| code[at + 1..].chars().next().is_none_or(char::is_whitespace))?;
-        Some((code[..colon].trim().trim_matches(['"', '\'']), code[colon + 1..].trim()))
-            .filter(|(key, _)| !key.starts_with(['{', '[', '&']))
-    }
-}
-
-/// Edits a block entry by entry, or gives nothing if it must be written anew.
+/// Edits a block part by part, or gives nothing if it must be written anew.
 fn edit_block(lines: &[Line], old: &Value, new: &Value) -> Result<Option<Vec<Line>>> {
     let Some(first) = lines.iter().position(|line| !line.is_filler()) else { return Ok(None) };
     let (indent, is_list) = (lines[first].indent(), lines[first].is_item());
     let starts_part = |line: &Line| !line.is_filler() && line.indent() == indent && line.is_item() == is_list;
-    let parts = lines[first..].chunk_by(|_, next| !starts_part(next)).map(|lines| {
-        let (body, gap) = lines.split_at(lines.iter().rposition(|line| !line.is_filler()).map_or(0, |last| last + 1));
-        Part { body, gap }
-    });
-    let parts = Vec::from_iter(parts);
+    let (mut parts, mut gap) = (Vec::new(), &lines[..first]);
+    for chunk in lines[first..].chunk_by(|_, next| !starts_part(next)) {
+        let (body, after) = chunk.split_at(chunk.iter().rposition(|line| !line.is_filler()).map_or(0, |last| last + 1));
+        parts.push(Part { lead: std::mem::replace(&mut gap, after), body });
+    }
     let edited = match (old, new) {
         _ if as_read(new).is_null() => None,
         (Value::Array(old), Value::Array(new)) if is_list && old.len() == parts.len() => {
@@ -113,67 +55,75 @@ fn edit_block(lines: &[Line], old: &Value, new: &Value) -> Result<Option<Vec<Lin
         (Value::Object(_), Value::Object(new)) if !is_list => edit_map(&parts, indent, old, new)?,
         _ => None,
     };
-    // What follows the last part belongs to whatever comes next, so additions go before it.
-    let last_gap = parts.last().map_or(&[][..], |part| part.gap);
-    Ok(edited.map(|edited| [&lines[..first], &edited, last_gap].concat()))
+    Ok(edited.map(|edited| [&edited, gap].concat()))
 }
 
 fn edit_map(parts: &[Part<'_>], indent: usize, old: &Value, new: &Map<String, Value>) -> Result<Option<Vec<Line>>> {
-    let (mut lines, mut written) = (Vec::new(), Vec::new());
-    for (at, Part { body, gap }) in parts.iter().enumerate() {
+    let mut entries: Vec<(&str, Vec<Line>)> = Vec::new();
+    for Part { lead, body } in parts {
         let Some((key, rest)) = body[0].entry() else { return Ok(None) };
-        written.push(key);
-        match new.get(key) {
-            _ if as_read(&old[key]) == new.get(key).map(as_read).unwrap_or_default() => lines.extend_from_slice(body),
-            None => {}
-            Some(value) => match edit_block(if rest.is_empty() { &body[1..] } else { &[] }, &old[key], value)? {
-                Some(edited) => lines.extend([&body[..1], &edited].concat()),
-                None => lines.extend(replace(body, &json!({ key: value }))?),
+        let opens_block = rest.is_empty() || (rest.starts_with('&') && !rest.contains(' '));
+        let edited = match new.get(key) {
+            _ if as_read(&old[key]) == new.get(key).map(as_read).unwrap_or_default() => [lead, *body].concat(),
+            None => orphaned(lead),
+            Some(value) => match edit_block(if opens_block { &body[1..] } else { &[] }, &old[key], value)? {
+                Some(block) => [lead, &body[..1], &block].concat(),
+                None => [*lead, &replace(body, &json!({ key: value }))?].concat(),
             },
+        };
+        entries.push((key, edited));
+    }
+    for (key, value) in new.iter().filter(|(key, value)| as_read(&old[key]) != as_read(value)) {
+        if entries.iter().all(|(written, _)| written != key) {
+            // A business's new key goes after the one that it follows in the reference.
+            let earlier = EDITABLE_KEYS.iter().rev().skip_while(|known| *known != key).filter(|_| indent == 0);
+            let mut places = earlier.filter_map(|known| entries.iter().position(|(written, _)| written == known));
+            entries.insert(
+                places.next().map_or(entries.len(), |at| at + 1),
+                (key, render(indent, &json!({ key: value }))?),
+            );
         }
-        lines.extend_from_slice(if at + 1 < parts.len() { gap } else { &[] });
     }
-    for (key, value) in
-        new.iter().filter(|(key, value)| !written.contains(&key.as_str()) && as_read(&old[key]) != as_read(value))
-    {
-        lines.extend(render(indent, &json!({ key: value }))?);
-    }
-    Ok(Some(lines))
+    Ok(Some(entries.into_iter().flat_map(|(_, lines)| lines).collect()))
 }
 
 fn edit_list(parts: &[Part<'_>], indent: usize, old: &[Value], new: &[Value]) -> Result<Vec<Line>> {
-    let [before, after] = [old, new].map(|items| {
-        let comparable = |item| {
-            let mut item = as_read(item);
-            item.sort_all_objects();
-            item.to_string()
-        };
-        Vec::from_iter(items.iter().map(comparable))
-    });
-    let mut lines = Vec::new();
-    for step in capture_diff_slices(Algorithm::Myers, &before, &after) {
-        let mut coming = step.new_range().peekable();
-        for at in step.old_range() {
-            // Among fewer items than before, only one that shares a value can be told to be the same.
-            let is_counterpart = |&next: &usize| {
-                step.old_range().len() == step.new_range().len() || shares_a_value(&old[at], &new[next])
-            };
-            match coming.next_if(is_counterpart) {
-                Some(next) if before[at] == after[next] => lines.extend_from_slice(parts[at].body),
-                Some(next) => lines.extend(edit_item(parts[at].body, indent, &old[at], &new[next])?),
-                None => {}
-            }
-            lines.extend_from_slice(if at + 1 < parts.len() { parts[at].gap } else { &[] });
+    let origins = origins(old, new);
+    let (mut lines, mut removed) = (Vec::new(), (0..old.len()).filter(|at| !origins.contains(&Some(*at))).peekable());
+    for (item, origin) in new.iter().zip(&origins) {
+        while let Some(at) = removed.next_if(|&at| Some(at) < *origin) {
+            lines.extend(orphaned(parts[at].lead));
         }
-        for next in coming {
-            lines.extend(render(indent, &json!([new[next]]))?);
-        }
+        lines.extend(match *origin {
+            Some(at) if as_read(&old[at]) == as_read(item) => [parts[at].lead, parts[at].body].concat(),
+            Some(at) => [parts[at].lead, &edit_item(parts[at].body, indent, &old[at], item)?].concat(),
+            None => render(indent, &json!([item]))?,
+        });
     }
-    Ok(lines)
+    Ok(lines.into_iter().chain(removed.flat_map(|at| orphaned(parts[at].lead))).collect())
 }
 
-fn shares_a_value(old: &Value, new: &Value) -> bool {
-    old.as_object().into_iter().flatten().any(|(key, value)| as_read(value) == as_read(&new[key]))
+/// For each new item, the old one that it is: an equal one, else one of the same name, else a like one in its place.
+fn origins(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
+    let [old, new] = [old, new].map(|items| Vec::from_iter(items.iter().map(as_read)));
+    let share = |key: &str, from: usize, to: usize| !old[from][key].is_null() && old[from][key] == new[to][key];
+    let tests: [&dyn Fn(usize, usize) -> bool; 3] = [
+        &|from, to| old[from] == new[to],
+        &|from, to| NAMING_KEYS.iter().any(|key| share(key, from, to)),
+        &|from, to| from == to && old[from].as_object().is_some_and(|item| item.keys().any(|key| share(key, from, to))),
+    ];
+    let (mut origins, mut unclaimed) = (vec![None; new.len()], Vec::from_iter(0..old.len()));
+    for is_same in tests {
+        for (to, origin) in origins.iter_mut().enumerate().filter(|(_, origin)| origin.is_none()) {
+            *origin = unclaimed.iter().position(|&from| is_same(from, to)).map(|at| unclaimed.remove(at));
+        }
+    }
+    origins
+}
+
+/// Comments above a removed part stay, since they may head a whole section.
+fn orphaned(lead: &[Line]) -> Vec<Line> {
+    if lead.iter().any(|line| line.comment.is_some()) { lead.to_vec() } else { Vec::new() }
 }
 
 /// With its dash taken away, an item is a block like any other.
@@ -181,7 +131,8 @@ fn edit_item(body: &[Line], indent: usize, old: &Value, new: &Value) -> Result<V
     let mut block = body.to_vec();
     block[0].text.replace_range(indent..=indent, " ");
     let Some(mut edited) = edit_block(&block, old, new)? else { return replace(body, &json!([new])) };
-    if let Some(first) = edited.iter_mut().find(|line| !line.is_filler() && line.indent() > indent) {
+    let is_dash_alone = block[0].is_filler();
+    if let Some(first) = edited.iter_mut().find(|line| (is_dash_alone || !line.is_filler()) && line.indent() > indent) {
         first.text.replace_range(indent..=indent, "-");
     }
     Ok(edited)
@@ -198,12 +149,4 @@ fn replace(body: &[Line], value: &Value) -> Result<Vec<Line>> {
         Some(Line { text: format!("{:indent$}{}", "", &line.text[line.comment?..]), comment: Some(indent) })
     };
     Ok(body.iter().skip(1).filter_map(moved).chain(lines).collect())
-}
-
-fn render(indent: usize, value: &Value) -> Result<Vec<Line>> {
-    let line = |text: &str| Line {
-        text: if text.is_empty() { String::new() } else { format!("{:indent$}{text}", "") },
-        comment: None,
-    };
-    Ok(serde_saphyr::to_string(value)?.lines().map(line).collect())
 }

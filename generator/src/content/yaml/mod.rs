@@ -1,6 +1,7 @@
 //! YAML as a tree of located text. No value is typed here, so `09111`, `NO` and `1.10` stay as they were written.
 
 mod edit;
+mod lines;
 mod parse;
 mod syntax;
 

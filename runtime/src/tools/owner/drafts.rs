@@ -57,7 +57,10 @@ async fn propose(call: Call<'_, Business>) -> Outcome<'_> {
         return Err(Refusal::invalid(issues));
     }
     if drafts::changes_nothing(&content, &patch) {
-        return Err(Refusal::invalid_field("patch", "This would change nothing in the published content."));
+        return Err(Refusal::invalid_field(
+            "patch",
+            "This would change nothing in `content`. What is inherited can be overridden, but not removed.",
+        ));
     }
     let draft = Draft {
         seq: 0,
@@ -74,9 +77,15 @@ async fn propose(call: Call<'_, Business>) -> Outcome<'_> {
         return Err(Refusal::new(ErrorKind::Conflict, message));
     };
     let mut message = format!(
-        "Saved as a draft. Nothing changes until a person runs `shopsign drafts apply {}` and publishes the result.",
+        "Saved as a draft. Nothing changes until a person runs `shopsign drafts apply {}` and publishes the result. Hours and prices are fully checked only then.",
         draft.draft_id
     );
+    let today = business.zone().to_datetime(draft.created_at).date().to_string();
+    let known = items(&content["special_hours"]);
+    let is_past = |day: &Value| day["date"].as_str().or(day["to"].as_str()).is_some_and(|last| *last < *today);
+    if items(&draft.patch["special_hours"]).iter().any(|day| is_past(day) && !known.contains(day)) {
+        message += &format!(" It has a special day in the past: today is {today}.");
+    }
     let lost = lost_items(&content, &draft.patch);
     if !lost.is_empty() {
         message += " It removes or rewrites the items in `replaces`. If that is not meant, withdraw it and send the whole list.";
@@ -86,9 +95,12 @@ async fn propose(call: Call<'_, Business>) -> Outcome<'_> {
     ))
 }
 
+fn items(list: &Value) -> Vec<Value> {
+    list.as_array().into_iter().flatten().map(as_read).collect()
+}
+
 /// A model that forgets that a list is replaced whole would drop its other items.
 fn lost_items(content: &Value, patch: &Value) -> Vec<String> {
-    let items = |list: &Value| Vec::from_iter(list.as_array().into_iter().flatten().map(as_read));
     let lost_from = |(key, list): (&String, &Value)| {
         let kept = items(list);
         let lost = (0..).zip(items(&content[key])).filter(|(_, item)| !kept.contains(item));

@@ -1,0 +1,126 @@
+//! Seeded property runs on what the runtime parses: JSON-RPC envelopes, addresses and tools' arguments.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{RngSeed, TestRunner};
+use serde_json::{Map, Value, json};
+
+use crate::fixture::{Project, SALON, Timed};
+
+fn for_any<Input: std::fmt::Debug>(inputs: impl Strategy<Value = Input>, check: impl Fn(Input)) {
+    let config = ProptestConfig {
+        cases: 1_500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..ProptestConfig::default()
+    };
+    TestRunner::new(config)
+        .run(&inputs, |input| {
+            check(input);
+            Ok(())
+        })
+        .unwrap();
+}
+
+fn words(list: &'static str) -> impl Strategy<Value = String> + Clone {
+    select(Vec::from_iter(list.split(' ').map(String::from)))
+}
+
+/// JSON with those keys, whose values are often nearly right.
+fn json_with(keys: &'static str, texts: &'static str) -> impl Strategy<Value = Value> {
+    let numbers = select(vec![0.0, -1.0, 0.5, 30.0, 90.0, 1e19, -1e300]);
+    let scalar = prop_oneof![
+        6 => words(texts).prop_map(Value::from),
+        2 => ".{0,12}".prop_map(Value::from),
+        2 => numbers.prop_map(Value::from),
+        1 => any::<Option<bool>>().prop_map(Value::from),
+    ];
+    scalar.prop_recursive(3, 16, 4, move |inner| {
+        let members = prop::collection::vec((words(keys), inner.clone()), 0..4);
+        prop_oneof![prop::collection::vec(inner, 0..3).prop_map(Value::from), members.prop_map(Value::from_iter)]
+    })
+}
+
+#[test]
+fn any_body_gets_a_json_rpc_answer_with_its_own_id() {
+    let project = Project::with(SALON);
+    let server = Timed::at("2027-03-01T00:00:00Z", &project);
+    let methods =
+        "initialize ping tools/list tools/call resources/read prompts/get server/discover notifications/initialized x";
+    let part = || {
+        json_with(
+            "name uri arguments _meta protocolVersion io.modelcontextprotocol/protocolVersion",
+            "2.0 2026-07-28 2025-06-18 check_hours submit_inquiry",
+        )
+    };
+    let message = || {
+        (part(), words(methods), part())
+            .prop_map(|(id, method, params)| json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }))
+    };
+    let value =
+        || prop_oneof![4 => message(), 1 => prop::collection::vec(message(), 0..4).prop_map(Value::from), 1 => part()];
+    let cut = (value(), 0..80usize).prop_map(|(value, length)| value.to_string().chars().take(length).collect());
+    for_any(prop_oneof![3 => value().prop_map(|value| value.to_string()), 1 => cut], |body: String| {
+        let reply = server.send("POST", "/mcp/ace", &body);
+        assert!([200, 400, 404].contains(&reply.status), "{}", reply.status);
+        let (sent, answered): (Value, _) = (serde_json::from_str(&body).unwrap_or_default(), reply.json());
+        for answer in answered.as_array().map_or(std::slice::from_ref(&answered), Vec::as_slice) {
+            assert!(
+                answer["jsonrpc"] == "2.0" && answer["result"].is_object() != answer["error"]["code"].is_i64(),
+                "{answer}"
+            );
+        }
+        if sent["id"].is_string() || sent["id"].is_number() {
+            assert_eq!(answered["id"], sent["id"]);
+        }
+    });
+}
+
+#[test]
+fn no_address_fails_or_shows_what_is_private_or_anothers() {
+    let project = Project::with(&format!("{SALON}domain: ace.example\nnotify: [{{ email: private@ace.example }}]"));
+    project.business("rival", "name: Rival Cuts").business("secret", "name: Private Draft\ndraft: true");
+    let server = Timed::at("2027-03-01T00:00:00Z", &project);
+    let segment = words(
+        "ace rival secret mcp owner api leads tools bookings submit server-card .. .. %2e%2e . %2F %00 %ff  manifests businesses ace.json index.json profile.md index.html .well-known",
+    );
+    let host = words(
+        "localhost ace.example ace.localhost secret.localhost agents.example ACE.example.:80 [::1] other.example",
+    );
+    for_any(
+        (words("GET GET POST DELETE PUT"), host, prop::collection::vec(segment, 0..5)),
+        |(method, host, segments)| {
+            let reply = server.with("host", &host).send(&method, &format!("/{}", segments.join("/")), "{}");
+            assert!(
+                reply.status < 500
+                    && !["private@", "Private Draft", "format_version"].iter().any(|mark| reply.body.contains(mark))
+            );
+            assert!(!host.to_lowercase().starts_with("ace.") || !reply.body.contains("Rival Cuts"));
+        },
+    );
+}
+
+#[test]
+fn any_arguments_get_an_answer_or_a_refusal_that_is_no_fault_of_ours() {
+    let project = Project::with(&format!(
+        "{SALON}address: {{ region: TX }}\ngeo: {{ lat: 30, lon: -97 }}\nservice_area: {{ places: [Buda], postal_codes: [78704], radius_km: 9 }}"
+    ));
+    let server = Timed::at("2027-03-01T00:00:00Z", &project);
+    let server = server.with_key(&project.key(&["ace"]));
+    let tools_at = |path: &'static str| {
+        let list = server.rpc(path, "tools/list", json!({})).json()["result"]["tools"].take();
+        serde_json::from_value::<Vec<Value>>(list).unwrap().into_iter().map(move |tool| (path, tool))
+    };
+    let tools = Vec::from_iter(["/mcp/ace", "/mcp", "/mcp/owner"].into_iter().flat_map(tools_at));
+    let texts = "Cut Cut Buda,é won rejected 9223372036854775807 2027-03-02T10:00 2027-03-02 20270302 1970-01-01 2999-12-31T23:59-12:00 a@b.example \0 ${X}";
+    let values =
+        prop::collection::vec(prop::option::of(json_with("name hours faqs services date address city <<", texts)), 8);
+    for_any((select(tools), values), |((path, tool), values)| {
+        let names = tool["inputSchema"]["properties"].as_object().unwrap().keys().cloned();
+        let arguments = Map::from_iter(names.zip(values).filter_map(|(name, value)| Some((name, value?))));
+        let answer =
+            server.rpc(path, "tools/call", json!({ "name": tool["name"], "arguments": arguments })).expect(200);
+        assert!(answer["result"]["isError"].is_boolean() && !answer.to_string().contains("internal_error"), "{answer}");
+    });
+}
