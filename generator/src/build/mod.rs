@@ -39,7 +39,9 @@ pub fn build(project: &Project, site: &Site<'_>, drafts: Drafts, out: &Path) -> 
         progress.inc(1);
         written
     };
-    let (listings, hashes): (Vec<Listing>, Vec<Hashes>) = businesses.par_iter().map(write).collect::<Result<_>>()?;
+    let index_all = || site.directory().map(|_| serde_json::to_vec(&render::directory_index(&businesses)));
+    let (directory, written) = rayon::join(index_all, || businesses.par_iter().map(write).collect::<Result<_>>());
+    let (listings, hashes): (Vec<Listing>, Vec<Hashes>) = written?;
     progress.finish_and_clear();
 
     let mut files: BTreeMap<String, String> = hashes.into_iter().flatten().collect();
@@ -49,14 +51,8 @@ pub fn build(project: &Project, site: &Site<'_>, drafts: Drafts, out: &Path) -> 
     };
     files.extend(staging.write("public/", root_files)?);
     files.extend(staging.write("public/", render::host_files(site)?)?);
-    if site.directory().is_some() {
-        files.extend(staging.write(
-            "",
-            vec![File {
-                path: DIRECTORY_PATH.into(),
-                bytes: serde_json::to_vec(&render::directory_index(&businesses))?,
-            }],
-        )?);
+    if let Some(bytes) = directory.transpose()? {
+        files.extend(staging.write("", vec![File { path: DIRECTORY_PATH.into(), bytes }])?);
     }
     files.extend(staging.write("", vec![render::editing(site)?])?);
     let copied = static_files::gather(project, site, &businesses, files.keys())?;

@@ -45,17 +45,24 @@ impl Staging {
     pub(super) fn write(&self, prefix: &str, files: Vec<File>) -> Result<Hashes> {
         let site = self.site();
         let mut folders = HashSet::new();
-        let write = |file: File| {
-            let path = format!("{prefix}{}", file.path);
-            let target = site.join(&path);
-            let new_folder = target.parent().filter(|folder| folders.insert(folder.to_path_buf()));
-            new_folder
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::write(&target, &file.bytes))
-                .with_context(|| format!("cannot write {path}"))?;
-            Ok((path, manifest::hash(&file.bytes)))
-        };
-        files.into_iter().map(write).collect()
+        let mut hashes = Hashes::new();
+        for same in files.chunk_by(|one, next| one.bytes == next.bytes) {
+            let (mut first, hash) = (None, manifest::hash(&same[0].bytes));
+            for file in same {
+                let path = format!("{prefix}{}", file.path);
+                let target = site.join(&path);
+                let new_folder = target.parent().filter(|folder| folders.insert(folder.to_path_buf()));
+                // An alias is a hard link where the file system has them, which saves a third of the writing.
+                let is_linked = || first.as_ref().is_some_and(|first| fs::hard_link(first, &target).is_ok());
+                new_folder
+                    .map_or(Ok(()), fs::create_dir_all)
+                    .and_then(|()| if is_linked() { Ok(()) } else { fs::write(&target, &file.bytes) })
+                    .with_context(|| format!("cannot write {path}"))?;
+                first.get_or_insert(target);
+                hashes.push((path, hash.clone()));
+            }
+        }
+        Ok(hashes)
     }
 
     /// Puts the new site in place. The old one goes with the staging folder.

@@ -34,6 +34,8 @@ impl Build {
         }
         let out = self.out.unwrap_or_else(|| self.root.root.join("site"));
         let count = build(&project, &Site::new(&project, SiteAddresses::of(&project.site))?, Drafts::Hidden, &out)?;
+        // The process ends next, and freeing thousands of businesses first would only delay that.
+        std::mem::forget(project);
         writeln!(
             io::stdout(),
             "Built {count} {} into {}",

@@ -77,6 +77,8 @@ impl Serve {
         let app = Arc::new(app);
         take_stock(&app, None).await;
 
+        // Before the port opens, since a SIGHUP with no handler ends the process.
+        tokio::spawn(sources.watch(Arc::clone(&app), marks)?);
         let listener = http::listen(self.listen.or(from_port).as_deref().unwrap_or("127.0.0.1:8080")).await?;
         if let Some(address) = &self.admin_listen {
             let admin = http::listen(address).await?;
@@ -84,7 +86,6 @@ impl Serve {
             tokio::spawn(http::serve(admin, Door::Admin, Arc::clone(&app), std::future::pending()));
         }
         housekeeping::start(&app);
-        tokio::spawn(sources.watch(Arc::clone(&app), marks)?);
         let (delivering, shutdown) =
             (tokio::spawn(app.dispatcher().run(http::shutdown_signal()?)), http::shutdown_signal()?);
         tracing::info!(

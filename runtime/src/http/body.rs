@@ -14,6 +14,7 @@ const LINGER: Duration = Duration::from_secs(2);
 pub(super) enum Unread {
     TooLarge,
     Incomplete,
+    Broken,
 }
 
 impl Unread {
@@ -21,12 +22,14 @@ impl Unread {
         match self {
             Self::TooLarge => 413,
             Self::Incomplete => 408,
+            Self::Broken => 400,
         }
     }
 
     pub(super) fn message(&self) -> String {
         match self {
             Self::TooLarge => format!("The request is over {} KiB.", limits::BODY_BYTES / 1024),
+            Self::Broken => "The body broke off, or its chunks are malformed.".into(),
             Self::Incomplete => {
                 format!("The whole body did not arrive within {} seconds.", limits::BODY_TIME.as_secs())
             }
@@ -42,7 +45,8 @@ pub(super) async fn read(mut body: Incoming) -> Result<Bytes, Unread> {
         match tokio::time::timeout(limits::BODY_TIME, Limited::new(&mut body, limits::BODY_BYTES).collect()).await {
             Ok(Ok(collected)) => return Ok(collected.to_bytes()),
             Ok(Err(error)) if error.is::<LengthLimitError>() => {}
-            _ => return Err(Unread::Incomplete),
+            Ok(Err(_)) => return Err(Unread::Broken),
+            Err(_) => return Err(Unread::Incomplete),
         }
     }
     tokio::spawn(tokio::time::timeout(LINGER, async move { while let Some(Ok(_)) = body.frame().await {} }));

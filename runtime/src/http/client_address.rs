@@ -2,12 +2,13 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use hyper::HeaderMap;
+use hyper::header::{HeaderMap, HeaderName};
 use ipnet::IpNet;
 
 /// The rightmost address that no trusted proxy has. Anything left of it was written by the client itself.
 pub(super) fn of(peer: IpAddr, headers: &HeaderMap, trusted: &[IpNet]) -> IpAddr {
-    let lines = headers.get_all("x-forwarded-for").into_iter().rev();
+    static FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+    let lines = headers.get_all(&FORWARDED_FOR).into_iter().rev();
     let mut forwarded = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b',')).map_while(address);
     let mut client = peer;
     while trusted.iter().any(|proxies| proxies.contains(&client))

@@ -45,7 +45,7 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: &Reque
     match route::resolve(site, &host, uri.path()) {
         Route::File(file) if reads => files::serve(request, file),
         Route::Index if reads => files::index(request, site),
-        Route::Health if reads => app.health.reply(&app.services).await,
+        Route::Health if reads => Box::pin(app.health.reply(&app.services)).await,
         Route::Mcp(business) | Route::Page { business, is_endpoint: true } => {
             mcp::respond(caller, Some(Server::Business(business)), request).await
         }
@@ -59,8 +59,8 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: &Reque
         Route::Decision(business, token) => Box::pin(decision::respond(caller, business, token, request)).await,
         Route::Owner => Box::pin(owner::respond(caller, site, request)).await,
         Route::NoSuchEndpoint => mcp::respond(caller, None, request).await,
-        Route::Action(business, action) => rest::action(caller, business, action, request).await,
-        Route::SubmitByClientId => rest::by_client_id(caller, site, request).await,
+        Route::Action(business, action) => Box::pin(rest::action(caller, business, action, request)).await,
+        Route::SubmitByClientId => Box::pin(rest::by_client_id(caller, site, request)).await,
         Route::NotFound(message) => reply::not_found(message),
     }
 }

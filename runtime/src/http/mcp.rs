@@ -1,7 +1,9 @@
 //! MCP's Streamable HTTP transport, without sessions or streams.
 
+use bytes::Buf;
+use http_body_util::Full;
 use hyper::Method;
-use hyper::header::{ACCEPT, HeaderMap};
+use hyper::header::{ACCEPT, HeaderMap, HeaderName};
 
 use super::{Request, Response, files, header, reply};
 use crate::mcp::{self, Era, Headers, Reply, Server};
@@ -35,8 +37,14 @@ async fn post(caller: Caller<'_>, server: Option<Server<'_>>, request: &Request)
 }
 
 fn mcp_headers(headers: &HeaderMap) -> Headers<'_> {
+    static NAMES: [HeaderName; 3] = [
+        HeaderName::from_static("mcp-protocol-version"),
+        HeaderName::from_static("mcp-method"),
+        HeaderName::from_static("mcp-name"),
+    ];
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    Headers { version: text("mcp-protocol-version"), method: text("mcp-method"), name: text("mcp-name") }
+    let [version, method, name] = NAMES.each_ref().map(text);
+    Headers { version, method, name }
 }
 
 pub(super) fn wants_stream(request: &Request) -> bool {
@@ -45,5 +53,6 @@ pub(super) fn wants_stream(request: &Request) -> bool {
 }
 
 fn into_response(Reply { status, body, retry_after }: Reply) -> Response {
-    if body.is_empty() { reply::empty(status) } else { reply::retry_after(reply::json(status, body), retry_after) }
+    let head = if body.has_remaining() { reply::json(status, "") } else { reply::empty(status) };
+    reply::retry_after(head, retry_after).map(|_| Full::new(body))
 }

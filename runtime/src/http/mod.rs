@@ -29,7 +29,7 @@ pub use server::{Door, listen, serve, shutdown_signal};
 
 /// With its body read already.
 type Request = hyper::Request<Result<bytes::Bytes, body::Unread>>;
-type Response = hyper::Response<http_body_util::Full<bytes::Bytes>>;
+type Response = hyper::Response<http_body_util::Full<crate::mcp::Pieces>>;
 
 /// A running server's state.
 pub struct App {

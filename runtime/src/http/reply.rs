@@ -1,29 +1,35 @@
 //! The replies that several routes share.
 
 use bytes::Bytes;
+use http_body_util::Full;
 use hyper::StatusCode;
 use hyper::header::{self, HeaderName, HeaderValue};
 use serde_json::json;
 
 use super::Response;
 use crate::leads::{ErrorKind, Refusal};
+use crate::mcp::whole;
 
 const ALLOWED_HEADERS: &str = "Content-Type, Accept, Authorization, X-API-Key, Idempotency-Key, If-None-Match, \
                                Last-Event-ID, Mcp-Session-Id, MCP-Protocol-Version, Mcp-Method, Mcp-Name";
 
 pub(super) fn empty(status: u16) -> Response {
-    let mut response = Response::default();
+    let mut response = Response::new(Full::new(whole("")));
+    // Room for all of them at once, since a growing map is rebuilt.
+    response.headers_mut().reserve(12);
     *response.status_mut() = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
     response
 }
 
 pub(super) fn with_body(status: u16, media_type: &'static str, body: Bytes) -> Response {
     let mut response = empty(status);
-    *response.body_mut() = body.into();
+    *response.body_mut() = Full::new(whole(body));
     set(&mut response, header::CONTENT_TYPE, media_type);
     response
 }
 
+/// Inlined, so that the value is checked when it is compiled.
+#[inline(always)]
 pub(super) fn set(response: &mut Response, name: HeaderName, value: &'static str) {
     response.headers_mut().insert(name, HeaderValue::from_static(value));
 }

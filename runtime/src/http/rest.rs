@@ -88,6 +88,7 @@ fn read_posted(request: &Request) -> Result<Posted, Box<Response>> {
         Err(unread @ Unread::TooLarge) => {
             (Err(Refusal::new(ErrorKind::TooLarge, unread.message())), says_form && accepts_html)
         }
+        Err(unread @ Unread::Broken) => (Err(Refusal::invalid_field("body", unread.message())), false),
         Err(unread) => return Err(reply::error(unread.status(), "timeout", &unread.message()).into()),
     };
     let source = if is_form { Source::Form } else { Source::Openapi };

@@ -35,7 +35,10 @@ pub async fn serve(listener: TcpListener, door: Door, app: Arc<App>, shutdown: i
     let on_loopback = listener.local_addr()?.ip().is_loopback();
     let mut http = http1::Builder::new();
     // The header timeout does nothing without a timer.
-    http.timer(TokioTimer::new()).header_read_timeout(limits::HEADER_TIME).max_buf_size(limits::HEADER_BYTES);
+    http.timer(TokioTimer::new())
+        .header_read_timeout(limits::HEADER_TIME)
+        .max_buf_size(2 * limits::HEADER_BYTES)
+        .max_header_size(limits::HEADER_BYTES);
     let connections = GracefulShutdown::new();
     let mut shutdown = std::pin::pin!(shutdown);
     loop {

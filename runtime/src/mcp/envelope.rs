@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
+use bytes::{Buf, Bytes};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::Pieces;
 use super::error::Error;
 use super::version::Era;
 
@@ -115,11 +117,12 @@ fn string(raw: &RawValue) -> Option<Cow<'_, str>> {
     serde_json::from_str(raw.get()).map(Cow::Borrowed).or_else(|_| serde_json::from_str(raw.get()).map(Cow::Owned)).ok()
 }
 
-/// Wraps the JSON object `result`, adding `fields` to it without parsing it again.
-pub(super) fn success(id: &RawValue, result: &str, fields: &str) -> String {
-    let own_fields = result.strip_prefix('{').unwrap_or("}");
+/// Wraps the JSON object `result`, adding `fields` to it without parsing or copying it.
+pub(super) fn success(id: &RawValue, result: &Bytes, fields: &str) -> Pieces {
+    let own_fields = result.slice(result.len().min(1)..);
     let comma = if fields.is_empty() || own_fields == "}" { "" } else { "," };
-    [r#"{"jsonrpc":"2.0","id":"#, id.get(), r#","result":{"#, fields, comma, own_fields, "}"].concat()
+    let head = [r#"{"jsonrpc":"2.0","id":"#, id.get(), r#","result":{"#, fields, comma].concat();
+    Bytes::from(head).chain(own_fields).chain(Bytes::from_static(b"}"))
 }
 
 pub(super) fn failure(id: Option<&RawValue>, era: Era, error: &Error) -> String {

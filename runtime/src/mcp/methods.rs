@@ -1,7 +1,6 @@
 //! The MCP methods.
 
-use std::borrow::Cow;
-
+use bytes::Bytes;
 use serde_json::{Value, json};
 
 use super::envelope::{Message, Params};
@@ -16,14 +15,14 @@ use crate::tools::{Answer, Caller};
 const CACHE_MILLIS: u32 = 60_000;
 
 /// A method's result, as a JSON object.
-pub(super) struct MethodResult<'a> {
-    pub(super) json: Cow<'a, str>,
+pub(super) struct MethodResult {
+    pub(super) json: Bytes,
     cacheable: bool,
     /// `server/discover` has one shape, whichever version asks.
     always_stateless: bool,
 }
 
-impl MethodResult<'_> {
+impl MethodResult {
     fn plain(result: &Value) -> Self {
         Self { json: result.to_string().into(), cacheable: false, always_stateless: false }
     }
@@ -53,7 +52,7 @@ pub(super) async fn run<'a>(
     server: Server<'a>,
     era: Era,
     message: Message<'_>,
-) -> Result<MethodResult<'a>, Error> {
+) -> Result<MethodResult, Error> {
     let Message { method, params, .. } = message;
     let business = server.public_business();
     Ok(match (&*method, era) {
@@ -105,7 +104,7 @@ fn capabilities() -> Value {
     })
 }
 
-async fn call_tool<'a>(caller: Caller<'a>, server: Server<'a>, params: Params<'_>) -> Result<Answer<'a>, Error> {
+async fn call_tool<'a>(caller: Caller<'a>, server: Server<'a>, params: Params<'_>) -> Result<Answer, Error> {
     let name = params.name.ok_or_else(|| Error::invalid_params("`name` is required."))?;
     let arguments = match params.arguments {
         Some(Value::Object(arguments)) => arguments,

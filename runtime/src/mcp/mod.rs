@@ -10,6 +10,7 @@ mod resources;
 mod server;
 mod version;
 
+use bytes::{Buf, BufMut, Bytes, buf::Chain};
 use serde_json::value::RawValue;
 
 use crate::limits;
@@ -21,22 +22,32 @@ pub(crate) use server::Server;
 pub use version::VERSIONS;
 pub(crate) use version::{Era, Headers};
 
+/// A body in three pieces, so that a prepared result is sent from where it lies.
+pub(crate) type Pieces = Chain<Chain<Bytes, Bytes>, Bytes>;
+
+/// A body that is one piece.
+pub(crate) fn whole(body: impl Into<Bytes>) -> Pieces {
+    body.into().chain(Bytes::new()).chain(Bytes::new())
+}
+
 /// An HTTP status and a JSON body, which is empty for 202.
 pub(crate) struct Reply {
     pub(crate) status: u16,
-    pub(crate) body: String,
+    pub(crate) body: Pieces,
     pub(crate) retry_after: Option<u64>,
 }
 
 impl Reply {
-    const ACCEPTED: Self = Self { status: 202, body: String::new(), retry_after: None };
+    fn accepted() -> Self {
+        Self { status: 202, ..Self::ok(whole("")) }
+    }
 
-    fn ok(body: String) -> Self {
+    fn ok(body: Pieces) -> Self {
         Self { status: 200, body, retry_after: None }
     }
 
     fn failed(id: Option<&RawValue>, era: Era, error: &Error) -> Self {
-        Self { status: error.status, body: envelope::failure(id, era, error), retry_after: error.retry_after }
+        Self { status: error.status, body: whole(envelope::failure(id, era, error)), retry_after: error.retry_after }
     }
 
     /// For a request that was refused before its body was read.
@@ -57,20 +68,30 @@ impl Reply {
 
 /// Answers the body of one POST.
 pub(crate) async fn answer(caller: Caller<'_>, server: Server<'_>, headers: &Headers<'_>, body: &[u8]) -> Reply {
-    let batch = match Body::parse(body) {
-        Ok(Body::Single(message)) => return answer_one(caller, server, headers, message).await,
-        Ok(Body::Batch(batch)) => batch,
-        Err(error) => return Reply::failed(None, headers.era(), &error),
-    };
+    match Body::parse(body) {
+        Ok(Body::Single(message)) => answer_one(caller, server, headers, message).await,
+        Ok(Body::Batch(batch)) => Box::pin(answer_batch(caller, server, headers, batch)).await,
+        Err(error) => Reply::failed(None, headers.era(), &error),
+    }
+}
+
+async fn answer_batch(caller: Caller<'_>, server: Server<'_>, headers: &Headers<'_>, batch: Vec<&RawValue>) -> Reply {
     if let Err(error) = check_batch(headers, batch.len()) {
         return Reply::failed(None, headers.era(), &error);
     }
     let mut answers = Vec::new();
     for message in batch {
         let reply = answer_one(caller, server, headers, Message::parse(message.get())).await;
-        answers.extend(Some(reply.body).filter(|body| !body.is_empty()));
+        if reply.body.has_remaining() {
+            answers.push(if answers.is_empty() { b'[' } else { b',' });
+            answers.put(reply.body);
+        }
     }
-    if answers.is_empty() { Reply::ACCEPTED } else { Reply::ok(format!("[{}]", answers.join(","))) }
+    if answers.is_empty() {
+        return Reply::accepted();
+    }
+    answers.push(b']');
+    Reply::ok(whole(answers))
 }
 
 fn check_batch(headers: &Headers<'_>, calls: usize) -> Result<(), Error> {
@@ -98,7 +119,7 @@ async fn answer_one(
         Ok(era) => era,
         Err(error) => return Reply::failed(id, headers.era(), &error),
     };
-    let Some(request_id) = id else { return Reply::ACCEPTED };
+    let Some(request_id) = id else { return Reply::accepted() };
     if let Err(wait) = caller.count() {
         return Reply::failed(id, era, &Error::rate_limited(wait));
     }

@@ -60,7 +60,7 @@ impl<'a> Server<'a> {
         }
     }
 
-    pub(super) async fn call(self, caller: Caller<'a>, name: &str, arguments: Object) -> Option<Outcome<'a>> {
+    pub(super) async fn call(self, caller: Caller<'a>, name: &str, arguments: Object) -> Option<Outcome> {
         match self {
             Self::Business(business) => tools::call(caller, business, name, arguments).await,
             Self::Directory(site) if name == DIRECTORY.name => Some(DIRECTORY.call(caller, site, arguments).await),

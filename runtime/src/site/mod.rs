@@ -47,7 +47,7 @@ pub struct Business {
     pub(crate) editing: Arc<manifest::Editing>,
     holidays: Option<Arc<Holidays>>,
     /// The most frequent answer, written out on first use.
-    pub(crate) profile_answer: OnceLock<String>,
+    pub(crate) profile_answer: OnceLock<bytes::Bytes>,
 }
 
 impl Site {

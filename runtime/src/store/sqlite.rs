@@ -17,7 +17,8 @@ const LARGEST_GROUP: usize = 512;
 
 pub(super) struct Sqlite {
     writer: mpsc::Sender<Job>,
-    reader: Arc<Mutex<Handle>>,
+    /// Several, so that a long listing holds up neither deliveries nor bookings.
+    readers: Arc<[Mutex<Handle>; 4]>,
 }
 
 struct Job {
@@ -29,19 +30,24 @@ impl Sqlite {
     pub(super) fn open(path: &Path) -> Result<Self> {
         create_private(path)?;
         let mut writing = Handle::open(path)?;
-        let reader = Arc::new(Mutex::new(Handle::open(path)?));
+        let reader = || Handle::open(path).map(Mutex::new);
+        let readers = Arc::new([reader()?, reader()?, reader()?, reader()?]);
         let (writer, jobs) = mpsc::channel::<Job>();
         std::thread::Builder::new().name("sqlite".into()).spawn(move || {
             while let Ok(first) = jobs.recv() {
                 writing.finish(std::iter::once(first).chain(jobs.try_iter()).take(LARGEST_GROUP).collect());
             }
         })?;
-        Ok(Self { writer, reader })
+        Ok(Self { writer, readers })
     }
 
     pub(super) async fn read(&self, statement: Statement) -> Result<Vec<Row>> {
-        let reader = Arc::clone(&self.reader);
-        let query = move || run(reader.lock().unwrap_or_else(PoisonError::into_inner).connection()?, &statement);
+        let readers = Arc::clone(&self.readers);
+        let query = move || {
+            let free = readers.iter().find_map(|reader| reader.try_lock().ok());
+            let any = || readers[fastrand::usize(..readers.len())].lock().unwrap_or_else(PoisonError::into_inner);
+            run(free.unwrap_or_else(any).connection()?, &statement)
+        };
         tokio::task::spawn_blocking(query).await?
     }
 

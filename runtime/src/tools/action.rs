@@ -19,12 +19,7 @@ pub(super) fn definition(action: &Action) -> Value {
     })
 }
 
-pub(super) async fn call<'a>(
-    caller: Caller<'_>,
-    business: &Business,
-    action: &Action,
-    arguments: Object,
-) -> Outcome<'a> {
+pub(super) async fn call(caller: Caller<'_>, business: &Business, action: &Action, arguments: Object) -> Outcome {
     let submission =
         Submission { business, action, arguments, source: Source::Mcp, client: caller.client, idempotency_key: None };
     Ok(Answer::structured(&submit(caller.services, submission).await?))

@@ -36,7 +36,7 @@ pub(super) fn tool() -> Tool<Business> {
     }
 }
 
-async fn run(call: Call<'_, Business>) -> Outcome<'_> {
+async fn run(call: Call<'_, Business>) -> Outcome {
     let (business, asked) = (call.subject, call.text("service").unwrap_or_default());
     let choices = business
         .action(BOOKING_ACTION)

@@ -38,7 +38,7 @@ pub(super) fn cancel_tool() -> Tool<Business> {
     }
 }
 
-async fn run(call: Call<'_, Business>, change: Option<BookingStatus>) -> Outcome<'_> {
+async fn run(call: Call<'_, Business>, change: Option<BookingStatus>) -> Outcome {
     let (business, services) = (call.subject, call.caller.services);
     let (now, failed) = (services.clock.now(), |cause| Refusal::store_failed(business, &cause));
     let filter = BookingFilter {

@@ -39,7 +39,7 @@ pub(super) fn tool() -> Tool<Site> {
     }
 }
 
-async fn run(call: Call<'_, Site>) -> Outcome<'_> {
+async fn run(call: Call<'_, Site>) -> Outcome {
     let (site, point, limit) = (call.subject, call.point()?, call.limit(10, 50));
     let start = call.cursor()?.map_or(0, |start| start.unsigned_abs() as usize);
     let mut found: Vec<&Business> = match call.text("query") {

@@ -34,7 +34,7 @@ pub(super) fn tool() -> Tool<Business> {
     }
 }
 
-async fn run(call: Call<'_, Business>) -> Outcome<'_> {
+async fn run(call: Call<'_, Business>) -> Outcome {
     let business = call.subject;
     let at = call.moment("at")?.unwrap_or_else(|| call.caller.services.clock.now());
     let timeline = business.timeline(None);

@@ -66,9 +66,10 @@ pub(crate) async fn call<'a>(
     business: &'a Business,
     name: &str,
     arguments: Object,
-) -> Option<Outcome<'a>> {
+) -> Option<Outcome> {
     if let Some(tool) = BUILT_IN.iter().find(|tool| tool.name == name && (tool.offered)(business)) {
         return Some(tool.call(caller, business, arguments).await);
     }
-    Some(action::call(caller, business, business.action(name)?, arguments).await)
+    // Boxed, like all that waits for the store, so that the frequent calls move less memory.
+    Some(Box::pin(action::call(caller, business, business.action(name)?, arguments)).await)
 }

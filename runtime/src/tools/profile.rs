@@ -18,11 +18,11 @@ pub(super) fn tool() -> Tool<Business> {
     }
 }
 
-async fn run(call: Call<'_, Business>) -> Outcome<'_> {
+async fn run(call: Call<'_, Business>) -> Outcome {
     let business = call.subject;
     let answer = business.profile_answer.get_or_init(|| {
         let content = ["profile.md", "profile.json"].map(|path| json!({ "type": "text", "text": business.text(path) }));
-        json!({ "content": content, "isError": false }).to_string()
+        json!({ "content": content, "isError": false }).to_string().into_boxed_str().into_boxed_bytes().into()
     });
-    Ok(Answer::Whole(answer.into()))
+    Ok(Answer::Whole(answer.clone()))
 }

@@ -38,7 +38,7 @@ struct Found<'a> {
     message: Option<String>,
 }
 
-async fn run(call: Call<'_, Business>) -> Outcome<'_> {
+async fn run(call: Call<'_, Business>) -> Outcome {
     let results = call.subject.search.search(call.text("query").unwrap_or_default(), call.limit(5, 20));
     if results.is_empty() {
         call.caller.services.tally.unanswered(call.subject, call.text("query").unwrap_or_default());

@@ -29,7 +29,7 @@ pub(super) fn tool() -> Tool<Business> {
     }
 }
 
-async fn run(call: Call<'_, Business>) -> Outcome<'_> {
+async fn run(call: Call<'_, Business>) -> Outcome {
     let given = Whereabouts { postal_code: call.text("postal_code"), place: call.text("place"), point: call.point()? };
     if call.arguments.is_empty() {
         return Err(Refusal::invalid_field("place", "Give a postal_code, a place, or lat and lon."));

@@ -1,8 +1,8 @@
 //! What a tool is: a definition, and a function that is handed its subject.
 
-use std::borrow::Cow;
 use std::pin::Pin;
 
+use bytes::Bytes;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -106,23 +106,23 @@ pub(crate) fn point_fields() -> [Field; 2] {
 }
 
 /// What a tool gives.
-pub(crate) enum Answer<'a> {
+pub(crate) enum Answer {
     /// One JSON value.
     Structured(String),
     /// A whole MCP result, as a JSON object.
-    Whole(Cow<'a, str>),
+    Whole(Bytes),
 }
 
-pub(crate) type Outcome<'a> = Result<Answer<'a>, Refusal>;
-pub(crate) type Pending<'a> = Pin<Box<dyn Future<Output = Outcome<'a>> + Send + 'a>>;
+pub(crate) type Outcome = Result<Answer, Refusal>;
+pub(crate) type Pending<'a> = Pin<Box<dyn Future<Output = Outcome> + Send + 'a>>;
 
-impl<'a> Answer<'a> {
+impl Answer {
     pub(crate) fn structured(content: &impl Serialize) -> Self {
         Self::Structured(serde_json::to_string(content).unwrap_or_default())
     }
 
     /// The MCP result, with structured content also as text, for clients that read only one of the two.
-    pub(crate) fn into_result(self) -> Cow<'a, str> {
+    pub(crate) fn into_result(self) -> Bytes {
         match self {
             Self::Whole(result) => result,
             Self::Structured(json) => {
@@ -202,7 +202,7 @@ impl<Subject> Tool<Subject> {
         definition
     }
 
-    pub(crate) async fn call<'a>(&self, caller: Caller<'a>, subject: &'a Subject, arguments: Object) -> Outcome<'a> {
+    pub(crate) async fn call<'a>(&self, caller: Caller<'a>, subject: &'a Subject, arguments: Object) -> Outcome {
         let arguments = read_fields(&self.fields, arguments)?;
         (self.run)(Call { caller, subject, arguments }).await
     }

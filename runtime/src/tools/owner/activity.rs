@@ -19,7 +19,7 @@ pub(super) fn tools() -> Vec<Tool<Business>> {
     vec![tool(("get_activity", "See the activity"), Effect::Reads, description, vec![days], |call| Box::pin(run(call)))]
 }
 
-async fn run(call: Call<'_, Business>) -> Outcome<'_> {
+async fn run(call: Call<'_, Business>) -> Outcome {
     let (business, services) = (call.subject, call.caller.services);
     let (now, days) = (services.clock.now(), call.number("days").unwrap_or(30.0) as i32);
     let first_day = business.zone().to_datetime(now).date().saturating_sub((days - 1).days());

@@ -45,7 +45,7 @@ pub(super) fn tools() -> Vec<Tool<Business>> {
     ]
 }
 
-async fn list(call: Call<'_, Business>) -> Outcome<'_> {
+async fn list(call: Call<'_, Business>) -> Outcome {
     let (services, size, skip) = (call.caller.services, call.page_size(), call.cursor()?.unwrap_or(0));
     let filter = BookingFilter {
         business: Some(call.subject.id.clone()),
@@ -61,7 +61,7 @@ async fn list(call: Call<'_, Business>) -> Outcome<'_> {
     ))
 }
 
-async fn answer(call: Call<'_, Business>, status: BookingStatus) -> Outcome<'_> {
+async fn answer(call: Call<'_, Business>, status: BookingStatus) -> Outcome {
     let (store, now) = (&call.caller.services.store, call.caller.services.clock.now());
     let filter = BookingFilter {
         business: Some(call.subject.id.clone()),

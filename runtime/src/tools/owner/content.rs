@@ -24,12 +24,12 @@ pub(super) fn tools() -> Vec<Tool<Business>> {
     ]
 }
 
-async fn reference(call: Call<'_, Business>) -> Outcome<'_> {
+async fn reference(call: Call<'_, Business>) -> Outcome {
     let result = json!({ "content": [{ "type": "text", "text": call.subject.editing.reference }], "isError": false });
     Ok(Answer::Whole(result.to_string().into()))
 }
 
-async fn content(call: Call<'_, Business>) -> Outcome<'_> {
+async fn content(call: Call<'_, Business>) -> Outcome {
     let (business, now) = (call.subject, call.caller.services.clock.now());
     Ok(Answer::structured(&json!({
         "today": business.zone().to_datetime(now).strftime("%A %Y-%m-%d").to_string(),

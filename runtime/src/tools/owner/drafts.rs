@@ -49,7 +49,7 @@ pub(super) fn tools() -> Vec<Tool<Business>> {
     ]
 }
 
-async fn propose(call: Call<'_, Business>) -> Outcome<'_> {
+async fn propose(call: Call<'_, Business>) -> Outcome {
     let (business, services) = (call.subject, call.caller.services);
     let (content, patch) = (business.content.own(), call.arguments.get("patch").cloned().unwrap_or_default());
     let issues = drafts::issues(&business.editing.schema, &content, &patch);
@@ -109,7 +109,7 @@ fn lost_items(content: &Value, patch: &Value) -> Vec<String> {
     patch.as_object().into_iter().flatten().flat_map(lost_from).collect()
 }
 
-async fn list(call: Call<'_, Business>) -> Outcome<'_> {
+async fn list(call: Call<'_, Business>) -> Outcome {
     let (business, size) = (call.subject, call.page_size());
     let filter = DraftFilter {
         business: Some(business.id.clone()),
@@ -130,7 +130,7 @@ async fn list(call: Call<'_, Business>) -> Outcome<'_> {
     ))
 }
 
-async fn settle(call: Call<'_, Business>) -> Outcome<'_> {
+async fn settle(call: Call<'_, Business>) -> Outcome {
     let (draft_id, status) =
         (call.text("draft_id").unwrap_or_default(), call.chosen("status").unwrap_or(DraftStatus::Rejected));
     let draft =

@@ -43,7 +43,7 @@ pub(super) fn tools() -> Vec<Tool<Business>> {
     ]
 }
 
-async fn list(call: Call<'_, Business>) -> Outcome<'_> {
+async fn list(call: Call<'_, Business>) -> Outcome {
     let filter = LeadFilter {
         business: Some(call.subject.id.clone()),
         since: call.moment_or_day("since"),
@@ -65,7 +65,7 @@ async fn list(call: Call<'_, Business>) -> Outcome<'_> {
     ))
 }
 
-async fn get(call: Call<'_, Business>) -> Outcome<'_> {
+async fn get(call: Call<'_, Business>) -> Outcome {
     let filter =
         LeadFilter { business: Some(call.subject.id.clone()), lead_id: call.owned("lead_id"), ..LeadFilter::default() };
     let found = call.caller.services.store.newest_leads(&filter, i64::MAX, 1).await;
@@ -75,7 +75,7 @@ async fn get(call: Call<'_, Business>) -> Outcome<'_> {
     Ok(with_untrusted(UNTRUSTED, answer))
 }
 
-async fn set_status(call: Call<'_, Business>) -> Outcome<'_> {
+async fn set_status(call: Call<'_, Business>) -> Outcome {
     let (lead_id, status) =
         (call.text("lead_id").unwrap_or_default(), call.chosen("status").unwrap_or(LeadStatus::New));
     let changed = call.caller.services.store.set_lead_status(&call.subject.id, lead_id, status).await;
