@@ -27,13 +27,14 @@ impl From<Timestamp> for Cell {
 
 impl From<String> for Cell {
     fn from(text: String) -> Self {
-        Self::Text(Some(text))
+        // PostgreSQL refuses a NUL. In JSON it is escaped already, so no lead is changed.
+        Self::Text(Some(if text.contains('\0') { text.replace('\0', "\u{fffd}") } else { text }))
     }
 }
 
 impl From<Option<String>> for Cell {
     fn from(text: Option<String>) -> Self {
-        Self::Text(text)
+        text.map_or(Self::Text(None), Self::from)
     }
 }
 
