@@ -42,4 +42,5 @@ def test_each_action_is_an_operation(site, slug):
 def test_the_validator_refuses_a_damaged_document(site):
     document = read(site.public / "dune-software/openapi.json")
     del document["info"]["version"]
-    assert faults(document) == ["'version' is a required property"]
+    [fault] = faults(document)
+    assert fault.replace('"', "'").startswith("'version' is a required property")

@@ -37,3 +37,11 @@ fn both_programs_have_completions_and_examples() {
     project.run_runtime(&["completions", "zsh"]).succeeds().says("--trusted-proxy");
     project.run(&["--help"]).says("Examples:");
 }
+
+#[test]
+fn a_reader_that_has_gone_does_not_leave_half_a_project() {
+    let (project, (reader, writer)) = (Project::new(), std::io::pipe().unwrap());
+    drop(reader);
+    crate::fixture::shopsign().arg("init").arg(project.path("new")).stdout(writer).status().unwrap();
+    assert!(project.path("new/content/businesses/my-business.yaml").exists());
+}

@@ -33,15 +33,16 @@ impl Init {
         if self.dir.join("content/site.yml").exists() {
             files.remove(0);
         }
-        let mut out = io::stdout().lock();
+        // Printed at the end, since a reader that stops early must not leave half a project.
+        let mut done = String::new();
         for (name, text) in files {
             let path = self.dir.join(name);
             let created = create(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
-            writeln!(out, "{} {}", if created { "wrote" } else { "kept " }, path.display())?;
+            done += &format!("{} {}\n", if created { "wrote" } else { "kept " }, path.display());
         }
         writeln!(
-            out,
-            "\nEdit the files under content/, and see the result with: shopsign serve --root {}",
+            io::stdout(),
+            "{done}\nEdit the files under content/, and see the result with: shopsign serve --root {}",
             self.dir.display()
         )?;
         Ok(ExitCode::SUCCESS)

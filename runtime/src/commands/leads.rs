@@ -180,12 +180,14 @@ impl Delete {
                 .each_lead(&LeadFilter { business: self.business.clone(), ..LeadFilter::default() }, note_matches)
                 .await?;
         }
+        // First, since a reader that stops early must not keep them from being deleted.
+        let deleted = if self.dry_run { 0 } else { store.delete_leads(&self.lead_ids).await? };
         for lead_id in &self.lead_ids {
             let shown = if self.dry_run { describe(&find(store, lead_id, None).await?) } else { lead_id.clone() };
             writeln!(out, "{shown}")?;
         }
         if !self.dry_run {
-            writeln!(out, "Leads deleted: {}", store.delete_leads(&self.lead_ids).await?)?;
+            writeln!(out, "Leads deleted: {deleted}")?;
         }
         Ok(())
     }

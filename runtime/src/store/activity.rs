@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use clap::ValueEnum;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::Store;
 use super::sql::{Row, sql};
+use super::{Source, Store};
 use crate::limits;
 
 const MOST_LISTED: i64 = 50;
@@ -108,11 +109,20 @@ impl Store {
             *calls_by_tool.entry(tool.clone()).or_default() += times;
             calls_by_day.entry(day).or_default().insert(tool, times);
         }
+        // Not with GROUP BY, for which SQLite would sort every lead in memory.
+        let sources = Source::value_variants().iter().map(|source| source.name());
+        let counts = Vec::from_iter(sources.clone().map(|name| format!("count(*) FILTER (WHERE source = '{name}')")));
         let leads = sql!(
-            "SELECT source, count(*) FROM leads WHERE business = $1 AND received_at >= $2 GROUP BY source",
+            format!("SELECT {} FROM leads WHERE business = $1 AND received_at >= $2", counts.join(", ")),
             business,
             since
         );
+        let mut leads_by_source = BTreeMap::new();
+        for mut row in self.read(leads).await? {
+            for name in sources.clone() {
+                leads_by_source.extend(Some((name.into(), row.int()?)).filter(|(_, count)| *count > 0));
+            }
+        }
         let failures = sql!(
             "SELECT destination, state, count(*) FROM deliveries
              WHERE state IN ('failed', 'pending') AND last_error IS NOT NULL AND business = $1 AND created_at >= $2
@@ -134,12 +144,7 @@ impl Store {
             business: business.into(),
             calls_by_tool,
             calls_by_day,
-            leads_by_source: self
-                .read(leads)
-                .await?
-                .into_iter()
-                .map(|mut row| Ok((row.text()?, row.int()?)))
-                .collect::<Result<_>>()?,
+            leads_by_source,
             failed_deliveries: self.read(failures).await?.into_iter().map(failure).collect::<Result<_>>()?,
             unanswered_questions: self.read(questions).await?.into_iter().map(question).collect::<Result<_>>()?,
         })

@@ -30,7 +30,12 @@ impl Sqlite {
     pub(super) fn open(path: &Path) -> Result<Self> {
         create_private(path)?;
         let mut writing = Handle::open(path)?;
-        let reader = || Handle::open(path).map(Mutex::new);
+        let reader = || {
+            let handle = Handle::open(path)?;
+            // In KiB. Each write empties a reader's cache anyway.
+            handle.connection.pragma_update(None, "cache_size", -256)?;
+            anyhow::Ok(Mutex::new(handle))
+        };
         let readers = Arc::new([reader()?, reader()?, reader()?, reader()?]);
         let (writer, jobs) = mpsc::channel::<Job>();
         std::thread::Builder::new().name("sqlite".into()).spawn(move || {
