@@ -56,6 +56,9 @@ impl Sources {
     }
 
     /// Reloads when the files change and on SIGHUP, which is caught from this call on.
+    ///
+    /// Await it on the main thread, which answers no request and so may block. The allocator keeps freed memory by
+    /// thread, so each site then reuses the memory of the last.
     pub(crate) fn watch(self, app: Arc<App>, mut seen: [Mark; 2]) -> Result<impl Future<Output = ()>> {
         #[cfg(unix)]
         let mut hang_up = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
@@ -86,8 +89,7 @@ impl Sources {
     async fn reload(&self, app: &App) -> Result<()> {
         let services = &app.services;
         let (old_site, old_environment) = (app.site.load_full(), services.courier.environment());
-        let (sources, before, has_store) = (self.clone(), Arc::clone(&old_site), services.store.exists());
-        let (site, environment) = tokio::task::spawn_blocking(move || sources.load(Some(&before), has_store)).await??;
+        let (site, environment) = self.load(Some(&old_site), services.store.exists())?;
         let targets = |notify: &[Destination], environment: &Environment| {
             Vec::from_iter(notify.iter().map(|place| Target::of(place, environment)))
         };

@@ -78,7 +78,7 @@ impl Serve {
         take_stock(&app, None).await;
 
         // Before the port opens, since a SIGHUP with no handler ends the process.
-        tokio::spawn(sources.watch(Arc::clone(&app), marks)?);
+        let reloading = sources.watch(Arc::clone(&app), marks)?;
         let listener = http::listen(self.listen.or(from_port).as_deref().unwrap_or("127.0.0.1:8080")).await?;
         if let Some(address) = &self.admin_listen {
             let admin = http::listen(address).await?;
@@ -93,7 +93,10 @@ impl Serve {
             businesses = app.site.load().businesses.len(),
             "listening"
         );
-        tokio::spawn(http::serve(listener, Door::Public, Arc::clone(&app), shutdown)).await??;
+        tokio::select! {
+            served = tokio::spawn(http::serve(listener, Door::Public, Arc::clone(&app), shutdown)) => served??,
+            () = reloading => {}
+        }
         if housekeeping::save_counts(app).await.is_err() {
             tracing::warn!("the last counts of calls could not be stored");
         }
