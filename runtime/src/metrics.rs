@@ -1,5 +1,7 @@
 //! Counters for Prometheus.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::{counter::Counter, family::Family, gauge::Gauge};
 use prometheus_client::registry::Registry;
@@ -9,7 +11,8 @@ type Counters<Value> = Family<[(&'static str, Value); 1], Counter>;
 /// What a runtime has done since it started.
 #[derive(Clone, Default)]
 pub struct Metrics {
-    tool_calls: Counters<String>,
+    /// Not a `Family`, which would copy the name at each call.
+    tool_calls: Arc<Mutex<foldhash::HashMap<String, u64>>>,
     leads: Counters<&'static str>,
     refusals: Counters<&'static str>,
     delivery_attempts: Counters<&'static str>,
@@ -17,10 +20,18 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub(crate) fn tool_called(&self, tool: &str) {
+    fn tool_calls(&self) -> MutexGuard<'_, foldhash::HashMap<String, u64>> {
         self.tool_calls
-            .get_or_create(&[("tool", tool.into())])
-            .inc();
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn tool_called(&self, tool: &str) {
+        let mut calls = self.tool_calls();
+        match calls.get_mut(tool) {
+            Some(times) => *times += 1,
+            None => drop(calls.insert(tool.into(), 1)),
+        }
     }
 
     pub(crate) fn lead_taken(&self, source: &'static str) {
@@ -44,7 +55,13 @@ impl Metrics {
     /// The counters, and gauges given by name, help and value, in the OpenMetrics format.
     pub(crate) fn to_text(&self, gauges: &[(&str, &str, i64)]) -> String {
         let mut registry = Registry::with_prefix("shopsign");
-        registry.register("tool_calls", "MCP tool calls", self.tool_calls.clone());
+        let tool_calls = Counters::<String>::default();
+        for (tool, &times) in self.tool_calls().iter() {
+            tool_calls
+                .get_or_create(&[("tool", tool.clone())])
+                .inc_by(times);
+        }
+        registry.register("tool_calls", "MCP tool calls", tool_calls);
         registry.register("leads", "New leads", self.leads.clone());
         registry.register(
             "leads_refused",

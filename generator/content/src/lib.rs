@@ -5,6 +5,7 @@ mod actions;
 pub mod advice;
 mod booking;
 mod business;
+mod business_text;
 pub mod choice;
 mod clashes;
 mod defaults;
@@ -35,12 +36,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 pub use business::Business;
+pub use business_text::BusinessText;
 pub use clashes::{RESERVED_SLUGS, check_between};
 use format::SiteFile;
 pub use logo::Logo;
 pub use notify::distinct;
 pub use outline::Outline;
-pub use sources::{BusinessText, Sources};
+pub use sources::Sources;
 
 use diagnostics::{Report, Severity, Source};
 
@@ -82,25 +84,19 @@ impl Project {
                 text.own = Arc::new(edited.clone());
             }
         }
-        let read = |text: &BusinessText| {
-            let mut report = Report::default();
-            let read = sources
-                .read(text, &mut report)
-                .map(|business| (Outline::of(&business, text, &report), business));
-            (read, report)
-        };
+        let read = |text| sources.read(text);
         let all: Vec<_> = sources.businesses.par_iter().map(read).collect();
         let outlines = sources
             .businesses
             .iter()
             .zip(&all)
-            .filter_map(|(text, (read, _))| Some((text, &read.as_ref()?.0)));
+            .filter_map(|(text, (read, _))| Some((text, &read.as_ref()?.1)));
         let mut clashes = Report::default();
         let site = sources.site.map(|(site, _)| site);
         check_between(site.as_ref(), &Vec::from_iter(outlines), &mut clashes);
         let mut businesses = Vec::new();
         for (read, found) in all {
-            businesses.extend(read.map(|(_, business)| business));
+            businesses.extend(read.map(|(business, _)| business));
             report.0.extend(found.0);
         }
         report.0.extend(clashes.0);

@@ -38,7 +38,7 @@ pub(super) struct Spot {
 
 impl Outline {
     /// Of the business that was read from that text, with what was reported then.
-    pub fn of(business: &Business, text: &BusinessText, report: &Report) -> Self {
+    pub(super) fn of(business: &Business, text: &BusinessText, report: &Report) -> Self {
         let mark = |value: &str, at: &Location| (value.to_owned(), Spot::of(at, text));
         let warnings = report
             .0

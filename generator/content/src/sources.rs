@@ -9,8 +9,7 @@ use rayon::prelude::*;
 use super::defaults::Defaults;
 use super::format::SiteFile;
 use super::read::Read;
-use super::values::Slug;
-use super::{Business, files, holidays, unheard, yaml};
+use super::{Business, BusinessText, Outline, files, holidays, unheard, yaml};
 use crate::diagnostics::{Location, Problem, Report, Source};
 
 const SITE_FILE: &str = "content/site.yaml";
@@ -24,23 +23,6 @@ pub struct Sources {
     /// In order of slug.
     pub businesses: Vec<BusinessText>,
     defaults: Defaults,
-}
-
-/// All the text that one business is read from.
-pub struct BusinessText {
-    /// From its file's name.
-    pub slug: Slug,
-    /// Its own file.
-    pub own: Arc<Source>,
-    /// The defaults above it.
-    pub defaults: Vec<Arc<Source>>,
-}
-
-impl BusinessText {
-    /// Its own file, and then the defaults.
-    pub fn files(&self) -> impl Iterator<Item = &Arc<Source>> {
-        std::iter::once(&self.own).chain(&self.defaults)
-    }
 }
 
 impl Sources {
@@ -77,7 +59,16 @@ impl Sources {
     }
 
     /// Reads one business, with every check that needs no other.
-    pub fn read(&self, text: &BusinessText, report: &mut Report) -> Option<Business> {
+    pub fn read(&self, text: &BusinessText) -> (Option<(Business, Outline)>, Report) {
+        let mut report = Report::default();
+        let read = self.read_business(text, &mut report).map(|business| {
+            let outline = Outline::of(&business, text, &report);
+            (business, outline)
+        });
+        (read, report)
+    }
+
+    fn read_business(&self, text: &BusinessText, report: &mut Report) -> Option<Business> {
         let layers = self
             .defaults
             .under(yaml::parse(&text.own, report)?, &text.own.path)?;

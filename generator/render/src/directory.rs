@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::discovery::links;
-use super::style::Style;
 use super::{File, Listing, Site, shortened};
 
 const PER_PAGE: usize = 200;
@@ -37,7 +36,7 @@ pub(super) fn render(site: &Site<'_>, listings: &[&Listing]) -> Result<Vec<File>
 
     let mut context = site.context();
     context.insert("words", site.theme.words(&site.language()));
-    context.insert("style", &Style::of_site(site)?);
+    context.insert("style", &site.own_style()?);
     context.insert("links", &links::of_root(&root));
     context.insert("count", &listings.len());
     context.insert("pages", &Vec::from_iter(tabs));

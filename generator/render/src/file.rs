@@ -1,6 +1,11 @@
 //! What every output makes.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
+
+/// Room for most files, so that a buffer seldom has to grow.
+pub(crate) const USUAL_BYTES: usize = 24 * 1024;
 
 /// A file, by its path in a document root.
 pub struct File {
@@ -19,9 +24,16 @@ impl File {
     }
 
     pub(crate) fn json(path: &str, value: &impl Serialize) -> Self {
-        let mut bytes = serde_json::to_vec_pretty(value).unwrap_or_default();
+        let mut bytes = Vec::with_capacity(USUAL_BYTES / 4);
+        // Neither a value of ours nor a buffer can fail.
+        let _ = serde_json::to_writer_pretty(&mut bytes, value);
         bytes.push(b'\n');
         Self::new(path, bytes)
+    }
+
+    /// With no indentation, which would double what must be read.
+    pub(crate) fn compact_json(path: &str, value: &impl Serialize) -> Self {
+        Self::new(path, compact_json(value))
     }
 
     /// The file, and a copy at each other path where agents look for it.
@@ -33,5 +45,22 @@ impl File {
             .into_iter()
             .chain([self])
             .collect()
+    }
+}
+
+/// One line of JSON.
+pub(crate) fn compact_json(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(USUAL_BYTES);
+    let _ = serde_json::to_writer(&mut bytes, value);
+    bytes.push(b'\n');
+    bytes
+}
+
+/// A Windows checkout must give the same site.
+pub(crate) fn with_unix_lines(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").into()
+    } else {
+        text.into()
     }
 }

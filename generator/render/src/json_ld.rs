@@ -5,25 +5,24 @@ use serde_json::{Value, json};
 use shopsign_content::profile::{Profile, Service};
 use shopsign_content::values::{Amount, Markdown};
 
+use super::subject::JsonLd;
 use super::{File, Subject, json_ld_hours, pruned};
 
 pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
-    Ok(vec![File::json("schema.jsonld", &subject.json_ld)])
+    Ok(vec![File::new("schema.jsonld", &*subject.json_ld.file)])
 }
 
-/// For a `<script>` block, which a `</script>` in any text must not end.
-pub(super) fn for_script(subject: &Subject<'_>) -> String {
-    serde_json::to_string(&subject.json_ld)
-        .unwrap_or_default()
-        .replace('<', "\\u003c")
-}
-
-pub(super) fn graph(subject: &Subject<'_>) -> Value {
+pub(super) fn graph(subject: &Subject<'_>) -> JsonLd {
     let nodes = [business(subject), faq_page(subject), mcp_server(subject)];
-    pruned(Value::from_iter([
+    let graph = pruned(Value::from_iter([
         ("@context", "https://schema.org".into()),
         ("@graph", Value::from_iter(nodes)),
-    ]))
+    ]));
+    let compact = serde_json::to_string(&graph).unwrap_or_default();
+    JsonLd {
+        file: File::json("", &graph).bytes,
+        for_script: compact.replace('<', "\\u003c"),
+    }
 }
 
 fn business(subject: &Subject<'_>) -> Value {

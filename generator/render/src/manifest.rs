@@ -8,7 +8,7 @@ use shopsign_content::read::Scalar;
 use shopsign_content::values::{Language, Line};
 use shopsign_content::{Business, holidays};
 use shopsign_model::manifest::{
-    self, Contact, Forms, Identity, PageHeaders, Place, Point, Settings, Urls, Words, comparable,
+    self, Contact, Identity, PageHeaders, Place, Point, Settings, Urls, Words, comparable,
 };
 
 use super::addresses::Addresses;
@@ -36,7 +36,7 @@ pub(super) fn settings(
         runtime_url: site.addresses.runtime.clone(),
         page_headers: PageHeaders {
             link: links::header(&links::of_root(&site.addresses.root())),
-            policy: Style::of_site(site)?.policy,
+            policy: site.own_style()?.policy.clone(),
         },
         notify: site.notify(),
         holidays: countries
@@ -102,8 +102,6 @@ pub(super) fn of(
             link: links::header(&links::of_business(addresses)),
             policy: style.policy.clone(),
         },
-        // These are rendered from the manifest's own actions, once there are some.
-        forms: Forms::default(),
         contact: Contact {
             phone: profile.phone.as_ref().map(|phone| phone.shown.clone()),
             email: profile.email.as_deref().map(String::from),
@@ -111,12 +109,6 @@ pub(super) fn of(
         response_time: profile.response_time.as_deref().map(String::from),
         lead_prefix: business.lead_prefix.clone(),
         actions: forms::worded(&business.actions, words),
-        notify: if business.notify.is_empty() {
-            site.notify()
-        } else {
-            business.notify.clone()
-        },
-        borrows_notify: business.notify.is_empty(),
         search: search::index(business, words),
         content: editing::content(business),
     }

@@ -94,9 +94,8 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
             .collect(),
         components: &COMPONENTS,
     };
-    // With no indentation, which would double what a model must read.
-    let text = serde_json::to_string(&document)? + "\n";
-    Ok(File::new("openapi.json", text).with_aliases(&["docs/openapi.json", "api/openapi.json"]))
+    Ok(File::compact_json("openapi.json", &document)
+        .with_aliases(&["docs/openapi.json", "api/openapi.json"]))
 }
 
 fn as_paths<S: Serializer>(

@@ -5,7 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use shopsign_model::media_type::media_type;
 
 use super::facts::Facts;
-use super::{File, Subject, json_ld};
+use super::{File, Subject};
 
 /// A logo up to this size is inside the page, which then needs no second request at any of its
 /// addresses.
@@ -25,12 +25,11 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     context.insert("facts", &Facts::for_people(subject.business, subject.words));
     context.insert("logo", &inline.or_else(|| subject.logo_url()));
     context.insert("logo_url", &subject.logo_url());
-    context.insert("json_ld", &json_ld::for_script(subject));
+    context.insert("json_ld", &subject.json_ld.for_script);
     context.insert(
         "forms",
         &Vec::from_iter(
             subject
-                .manifest
                 .forms
                 .by_action
                 .iter()

@@ -1,14 +1,12 @@
 //! Makes a [`Subject`], once for each business.
 
 use anyhow::Result;
-use serde_json::Value;
 use shopsign_content::Business;
 use tera::Context;
 
 use super::addresses::Addresses;
 use super::discovery::links;
 use super::facts::Facts;
-use super::style::Style;
 use super::{Site, Subject, contract, forms, json_ld, manifest};
 
 impl<'a> Subject<'a> {
@@ -16,12 +14,7 @@ impl<'a> Subject<'a> {
     pub fn new(site: &'a Site<'a>, business: &'a Business) -> Result<Self> {
         let addresses = Addresses::of(&site.addresses, business);
         let words = site.theme.words(&business.profile.language);
-        let style = Style::new(
-            site,
-            business.accent.or(site.file.accent),
-            &addresses.page,
-            &addresses.api,
-        )?;
+        let style = site.style(business.accent, [&addresses.page, &addresses.api])?;
         let manifest = manifest::of(site, business, &addresses, words, &style);
         let mut context = Context::new();
         context.insert("business", &business.profile);
@@ -45,9 +38,10 @@ impl<'a> Subject<'a> {
             words,
             manifest,
             context,
-            json_ld: Value::Null,
+            forms: Default::default(),
+            json_ld: Default::default(),
         };
-        subject.manifest.forms = forms::render(&subject, &subject.context)?;
+        subject.forms = forms::render(&subject, &subject.context)?;
         subject.json_ld = json_ld::graph(&subject);
         Ok(subject)
     }

@@ -7,7 +7,8 @@ use pulldown_cmark::{Event, Parser};
 use serde_json::json;
 
 use super::addresses::{AI_CATALOG, host_of};
-use super::{File, Subject, json_ld};
+use super::file::USUAL_BYTES;
+use super::{File, Subject};
 
 /// The steps, in Markdown.
 pub fn steps(subject: &Subject<'_>) -> Result<String> {
@@ -33,12 +34,12 @@ pub fn steps(subject: &Subject<'_>) -> Result<String> {
     );
     context.insert("catalog", &subject.addresses.file(AI_CATALOG));
     context.insert("link_header", &subject.manifest.page_headers.link);
-    context.insert("json_ld", &json_ld::for_script(subject));
+    context.insert("json_ld", &subject.json_ld.for_script);
     subject.site.theme.render("setup.md", &context)
 }
 
 pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
-    let mut html = String::new();
+    let mut html = String::with_capacity(USUAL_BYTES);
     let as_text = |event| match event {
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
         other => other,

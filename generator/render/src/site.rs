@@ -1,15 +1,17 @@
 //! What every output is handed about the site as a whole.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use shopsign_content::distinct;
 use shopsign_content::format::SiteFile;
-use shopsign_content::values::Language;
+use shopsign_content::values::{Colour, Language};
 use shopsign_model::manifest::Destination;
 use tera::Context;
 
 use super::addresses::SiteAddresses;
+use super::style::{Style, Styles};
 use super::theme::Theme;
 
 /// The site that is being built.
@@ -21,6 +23,7 @@ pub struct Site<'a> {
     pub live_reload: bool,
     /// Its templates and wording.
     pub theme: Theme,
+    styles: Styles,
 }
 
 impl<'a> Site<'a> {
@@ -35,6 +38,7 @@ impl<'a> Site<'a> {
             file,
             addresses,
             live_reload: false,
+            styles: Styles::default(),
             theme: Theme::load(
                 root,
                 file.theme.as_deref().unwrap_or("default"),
@@ -51,6 +55,18 @@ impl<'a> Site<'a> {
     /// The operator's destinations.
     pub(super) fn notify(&self) -> Vec<Destination> {
         distinct(self.file.notify.clone())
+    }
+
+    /// For a page whose images and forms are at those two addresses.
+    pub(super) fn style(&self, accent: Option<Colour>, addresses: [&str; 2]) -> Result<Arc<Style>> {
+        let accent = accent.or(self.file.accent);
+        self.styles
+            .get(&self.theme, self.live_reload, accent, addresses)
+    }
+
+    /// For the site's own pages.
+    pub(super) fn own_style(&self) -> Result<Arc<Style>> {
+        self.style(None, [&self.addresses.base, &self.addresses.runtime])
     }
 
     pub(super) fn language(&self) -> Language {

@@ -1,16 +1,27 @@
 //! A page's styles, and the content security policy that allows them and nothing else.
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use anyhow::Result;
 use serde::Serialize;
 use shopsign_content::values::Colour;
 use tera::Context;
 
+use super::live_reload;
 use super::policy::{hash_source, origin};
-use super::{Site, live_reload};
+use super::theme::Theme;
 
 const DEFAULT_ACCENT: Colour = Colour([0x1f, 0x5f, 0x8b]);
 /// The darkest background of the light scheme, and the lightest of the dark one.
 const BACKGROUNDS: [Colour; 2] = [Colour([0xf7, 0xf6, 0xf3]), Colour([0x1f, 0x23, 0x27])];
+
+/// The styles that were made so far, by accent and origins, which most businesses share.
+#[derive(Default)]
+pub(super) struct Styles(Mutex<HashMap<(Colour, String, String), Arc<Style>>>);
+
+/// A business on its own domain shares its style with nobody.
+const MOST_KEPT: usize = 256;
 
 /// The styles are inline, because a page answers at several addresses.
 #[derive(Serialize)]
@@ -20,25 +31,37 @@ pub(super) struct Style {
     pub(super) policy: String,
 }
 
-impl Style {
-    /// For the site's own pages.
-    pub(super) fn of_site(site: &Site<'_>) -> Result<Self> {
-        Self::new(
-            site,
-            site.file.accent,
-            &site.addresses.base,
-            &site.addresses.runtime,
-        )
-    }
-
+impl Styles {
     /// For a page whose images are at `files` and whose forms go to `forms`.
-    pub(super) fn new(
-        site: &Site<'_>,
+    pub(super) fn get(
+        &self,
+        theme: &Theme,
+        live_reload: bool,
         accent: Option<Colour>,
+        [files, forms]: [&str; 2],
+    ) -> Result<Arc<Style>> {
+        let accent = accent.unwrap_or(DEFAULT_ACCENT);
+        let key = (accent, origin(files).to_owned(), origin(forms).to_owned());
+        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(style) = kept().get(&key) {
+            return Ok(Arc::clone(style));
+        }
+        let style = Arc::new(Style::render(theme, live_reload, accent, &key.1, &key.2)?);
+        if kept().len() < MOST_KEPT {
+            kept().insert(key, Arc::clone(&style));
+        }
+        Ok(style)
+    }
+}
+
+impl Style {
+    fn render(
+        theme: &Theme,
+        live_reload: bool,
+        accent: Colour,
         files: &str,
         forms: &str,
     ) -> Result<Self> {
-        let (theme, accent) = (&site.theme, accent.unwrap_or(DEFAULT_ACCENT));
         let mut context = Context::new();
         context.insert("accent", &accent);
         context.insert("on_accent", &accent.text_on_it());
@@ -46,14 +69,14 @@ impl Style {
         context.insert("dark_link", &accent.readable_on(BACKGROUNDS[1]));
         let css = theme.render("style.css", &context)?;
         context.insert("style_hash", &hash_source(&css));
-        context.insert("files_origin", origin(files));
-        context.insert("forms_origin", origin(forms));
+        context.insert("files_origin", files);
+        context.insert("forms_origin", forms);
         let policy = theme
             .render("policy.txt", &context)?
             .split_whitespace()
             .collect::<Vec<_>>()
             .join(" ");
-        let policy = if site.live_reload {
+        let policy = if live_reload {
             live_reload::allowed_by(&policy)
         } else {
             policy

@@ -1,13 +1,20 @@
 //! What outputs are handed about one business. `prepare` makes it.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use shopsign_content::Business;
-use shopsign_model::manifest::{self, Words};
+use shopsign_model::manifest::{self, Forms, Words};
 use tera::Context;
 
 use super::Site;
 use super::addresses::Addresses;
+
+/// A JSON-LD document, written out twice.
+#[derive(Default)]
+pub(super) struct JsonLd {
+    pub(super) file: Vec<u8>,
+    /// For a `<script>` block, which a `</script>` in any text must not end.
+    pub(super) for_script: String,
+}
 
 /// The business that is being rendered.
 pub struct Subject<'a> {
@@ -19,10 +26,12 @@ pub struct Subject<'a> {
     pub(super) words: &'a Words,
     /// What the runtime will know.
     pub manifest: manifest::Business,
+    /// The HTML with which the runtime answers a browser.
+    pub(super) forms: Forms,
     /// What every template gets.
     pub(super) context: Context,
     /// It in schema.org's terms.
-    pub(super) json_ld: Value,
+    pub(super) json_ld: JsonLd,
 }
 
 /// What site-wide files say about a business.

@@ -5,11 +5,14 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
+use rayon::prelude::*;
 use shopsign_content::values::{Language, to_html};
 use shopsign_content::yaml;
 use shopsign_model::manifest::{Hash, Template, Words};
 use tera::{Context, Kwargs, State, Tera};
 use walkdir::WalkDir;
+
+use super::file::{USUAL_BYTES, with_unix_lines};
 
 /// Templates and wording.
 pub struct Theme {
@@ -43,7 +46,7 @@ impl Theme {
             folder.display()
         );
         let (mut templates, mut static_files) = (BTreeMap::new(), Vec::new());
-        let mut wording: BTreeMap<String, Words> = BTreeMap::new();
+        let mut word_files = Vec::new();
         for (path, bytes) in default_files.into_iter().chain(files_under(&folder)?) {
             let text = || {
                 yaml::decode(&bytes).map_err(|problem| {
@@ -56,22 +59,18 @@ impl Theme {
                 .strip_prefix("lang/")
                 .and_then(|name| name.strip_suffix(".yaml"))
             {
-                let Words(words) = serde_saphyr::from_str(&text()?)
-                    .with_context(|| format!("the theme's {path}"))?;
-                wording
-                    .entry(language.to_lowercase())
-                    .or_default()
-                    .0
-                    .extend(words);
+                word_files.push((language.to_lowercase(), text()?));
             } else if [".html", ".css", ".md", ".txt", ".xml"]
                 .iter()
                 .any(|extension| path.ends_with(extension))
             {
-                // A Windows checkout must give the same bytes.
-                templates.insert(path.clone(), text()?.replace("\r\n", "\n"));
+                templates.insert(path.clone(), with_unix_lines(&text()?).into_owned());
             }
         }
-        let hash = Hash::of(&serde_json::to_vec(&(&templates, &wording))?);
+        let hash = Hash::of(&serde_json::to_vec(&templates)?);
+        let (tera, wording) = rayon::join(|| engine(templates), || read_wording(&word_files));
+        let mut wording = wording?;
+        let hash = Hash::of_all([hash.as_ref(), &serde_json::to_vec(&wording)?]);
         let english = wording.remove("en").unwrap_or_default();
         let complete = |Words(own)| {
             Words(
@@ -88,7 +87,7 @@ impl Theme {
             .map(|(language, words)| (language, Wording::new(complete(words))))
             .collect();
         Ok(Self {
-            tera: engine(templates)?,
+            tera: tera?,
             english: Wording::new(english),
             languages,
             static_files,
@@ -97,9 +96,11 @@ impl Theme {
     }
 
     pub(super) fn render(&self, template: &str, context: &Context) -> Result<String> {
+        let mut text = Vec::with_capacity(USUAL_BYTES);
         self.tera
-            .render(template, context)
-            .map_err(|error| anyhow!("the theme's {template} failed: {error}"))
+            .render_to(template, context, &mut text)
+            .map_err(|error| anyhow!("the theme's {template} failed: {error}"))?;
+        Ok(String::from_utf8(text)?)
     }
 
     /// For the runtime to complete: `slot(name=…)` marks the places.
@@ -126,6 +127,23 @@ impl Theme {
             .or_else(|| self.languages.get(language.primary()))
             .unwrap_or(&self.english)
     }
+}
+
+/// Of two files for one language, the later has the last word.
+fn read_wording(files: &[(String, String)]) -> Result<BTreeMap<String, Words>> {
+    let read = |(language, text): &(String, String)| {
+        serde_saphyr::from_str(text).with_context(|| format!("the theme's lang/{language}.yaml"))
+    };
+    let read: Vec<Result<Words>> = files.par_iter().map(read).collect();
+    let mut wording: BTreeMap<String, Words> = BTreeMap::new();
+    for ((language, _), words) in files.iter().zip(read) {
+        wording
+            .entry(language.clone())
+            .or_default()
+            .0
+            .extend(words?.0);
+    }
+    Ok(wording)
 }
 
 fn engine(templates: BTreeMap<String, String>) -> Result<Tera> {

@@ -35,12 +35,12 @@ impl Notify {
             .with_context(|| format!("the site has no business `{slug}`"))?;
         let business = business.open().await?;
         ensure!(
-            !business.notify.is_empty(),
+            !business.destinations().is_empty(),
             "`{slug}` has no destination; add `notify` to its file or to site.yaml"
         );
         let notice = test_notice(&business, Clock::default().now());
         let mut failures = 0;
-        for destination in &business.notify {
+        for destination in business.destinations() {
             let id = format!("msg_test_{}", uuid::Uuid::now_v7().simple());
             match courier
                 .shift()
@@ -67,7 +67,7 @@ impl Notify {
         ensure!(
             failures == 0,
             "{failures} of {} destinations did not take the test",
-            business.notify.len()
+            business.destinations().len()
         );
         Ok(())
     }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use shopsign_model::manifest::Destination;
+use shopsign_model::manifest::{Destination, Member, Roster};
 
 use super::addressee::{Addressee, Whose};
 use crate::site::{Business, Known, Site, Standing};
@@ -20,7 +20,7 @@ pub(crate) struct Route<'a> {
     is_borrowed: bool,
     /// For a business that was set aside, the destinations of the one that has its id.
     successor: Option<&'a [Destination]>,
-    /// See [`Roster`](shopsign_model::manifest::Roster).
+    /// See [`Roster`].
     variables: &'a BTreeMap<String, usize>,
 }
 
@@ -56,46 +56,31 @@ impl<'a> Route<'a> {
     }
 
     pub(crate) fn to_business(business: &'a Business) -> Self {
-        let (destinations, is_borrowed, variables) = (
-            &business.notify,
-            business.borrows_notify,
-            &business.roster().variables,
-        );
+        Self::to_member(business.roster(), business.member())
+    }
+
+    /// For nobody, it leads nowhere.
+    fn to_member(roster: &'a Roster, member: Option<&'a Member>) -> Self {
         Self {
             audience: Audience::Business,
-            destinations,
-            is_borrowed,
+            destinations: member.map_or(&[], |member| roster.destinations(member)),
+            is_borrowed: member.is_some_and(|member| member.notify.is_empty()),
             successor: None,
-            variables,
+            variables: &roster.variables,
         }
     }
 
     /// To a stored business, which may not be in the site.
     pub(crate) fn to_stored(site: &'a Site, key: &BusinessKey) -> Self {
+        let to = |member| Self::to_member(site.roster(), member);
+        let holder = |id: &str| to(site.by_id(id).map(Known::member));
         match site.standing(key) {
-            Standing::Live(id) => site
-                .by_id(&id)
-                .map_or(Self::nowhere(site), |business| Self {
-                    destinations: business.destinations(),
-                    is_borrowed: business.notify.is_empty(),
-                    ..Self::nowhere(site)
-                }),
-            Standing::SetAside(id) => {
-                let successor = site.by_id(&id).map_or(&[][..], Known::destinations);
-                Self {
-                    successor: Some(successor),
-                    ..Self::nowhere(site)
-                }
-            }
-            Standing::Gone | Standing::Removed => Self::nowhere(site),
-        }
-    }
-
-    fn nowhere(site: &'a Site) -> Self {
-        Self {
-            audience: Audience::Business,
-            destinations: &[],
-            ..Self::to_operator(site)
+            Standing::Live(id) => holder(&id),
+            Standing::SetAside(id) => Self {
+                successor: Some(holder(&id).destinations),
+                ..to(None)
+            },
+            Standing::Gone | Standing::Removed => to(None),
         }
     }
 

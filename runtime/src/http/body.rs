@@ -1,8 +1,10 @@
 //! Reads a request's body within the limits of size and time.
 
+use std::pin::pin;
 use std::time::Duration;
 
 use bytes::Bytes;
+use futures_util::FutureExt;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Body, Incoming};
 use shopsign_model::limits;
@@ -45,12 +47,13 @@ pub(super) async fn read(mut body: Incoming) -> Result<Bytes, Unread> {
         return Ok(Bytes::new());
     }
     if body.size_hint().lower() <= limits::BODY_BYTES as u64 {
-        match tokio::time::timeout(
-            limits::BODY_TIME,
-            Limited::new(&mut body, limits::BODY_BYTES).collect(),
-        )
-        .await
-        {
+        let mut collecting = pin!(Limited::new(&mut body, limits::BODY_BYTES).collect());
+        // Most bodies come with their headers, and need no timer.
+        let collected = match (&mut collecting).now_or_never() {
+            Some(collected) => Ok(collected),
+            None => Box::pin(tokio::time::timeout(limits::BODY_TIME, collecting)).await,
+        };
+        match collected {
             Ok(Ok(collected)) => return Ok(collected.to_bytes()),
             Ok(Err(error)) if error.is::<LengthLimitError>() => {}
             Ok(Err(_)) => return Err(Unread::Broken),

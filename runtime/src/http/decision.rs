@@ -38,6 +38,9 @@ pub(super) async fn respond(
         },
         _ => return reply::method_not_allowed("GET, HEAD, POST, OPTIONS"),
     };
+    let Ok(pages) = form::Pages::of(business).await else {
+        return reply::unavailable();
+    };
     let (store, now) = (
         &caller.services.store_of(business),
         caller.services.clock.now(),
@@ -47,7 +50,7 @@ pub(super) async fn respond(
         ..BookingFilter::default()
     };
     let mut response = match bookings::find_and_change(store, &filter, decision, now).await {
-        Ok(Some(booking)) => page(business, caller.words, &booking, booking.end > now),
+        Ok(Some(booking)) => page(&pages, caller.words, &booking, booking.end > now),
         Ok(None) => reply::not_found("There is no such booking."),
         Err(cause) => reply::refusal(&store_failed(business, &cause), caller.words),
     };
@@ -56,7 +59,7 @@ pub(super) async fn respond(
     response
 }
 
-fn page(business: &Business, words: &Words, booking: &Booking, can_change: bool) -> Response {
+fn page(pages: &form::Pages<'_>, words: &Words, booking: &Booking, can_change: bool) -> Response {
     let details = Details::of(booking);
     let choices = match booking.status {
         BookingStatus::Pending if can_change => {
@@ -66,7 +69,7 @@ fn page(business: &Business, words: &Words, booking: &Booking, can_change: bool)
         _ => Vec::new(),
     };
     let button = |(value, label): &(&str, Phrase)| {
-        business.forms.button.fill(&[
+        pages.forms.button.fill(&[
             ("value", Slot::Raw(value)),
             ("label", Slot::Escaped(&label.say(words))),
         ])
@@ -78,7 +81,7 @@ fn page(business: &Business, words: &Words, booking: &Booking, can_change: bool)
         .collect();
     form::page(
         200,
-        business,
+        pages,
         &Phrase::BookingLabel.say(words),
         &details.standing(booking),
         &rows.join("\n"),

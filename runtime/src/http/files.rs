@@ -50,16 +50,9 @@ async fn serve(request: &Request, root: DocumentRoot<'_>, file: &File) -> Respon
     };
     let known = super::header(request, header::IF_NONE_MATCH)
         .is_some_and(|tags| tags.split(',').map(str::trim).any(is_ours));
-    let mut response = if known {
-        reply::empty(304)
-    } else {
-        reply::with_body(200, file.media_type, content.body(form))
-    };
+    let body = (!known).then(|| (file.media_type, content.body(form)));
+    let mut response = reply::file(body, form.etag.clone());
     let headers = response.headers_mut();
-    headers.insert(header::ETAG, form.etag.clone());
-    // Hours and prices must be current, and revalidating is cheap.
-    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
-    headers.insert(header::VARY, HeaderValue::from_static("Accept-Encoding"));
     headers.extend(file.headers.iter().cloned());
     if gzipped.is_some() && !known {
         headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));

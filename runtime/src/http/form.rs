@@ -1,21 +1,36 @@
 //! Answers an HTML form with a page: a confirmation, or the form again with what was typed and what
 //! to fix.
 
+use std::sync::Arc;
+
 use hyper::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY};
 use serde_json::Value;
 use shopsign_model::Object;
-use shopsign_model::manifest::{Action, Slot, Words};
+use shopsign_model::manifest::{Action, Forms, Slot, Words};
 use shopsign_model::phrases::{Phrase, Say};
 use shopsign_model::refusal::{ErrorKind, Issue, Refusal};
 
 use super::{Response, reply};
 use crate::leads::shown;
-use crate::site::Business;
+use crate::site::{Business, Unavailable};
 
 /// A field that people do not see. No action can have a field of this name.
 pub(super) const HONEYPOT: &str = "_trap";
 
-pub(super) fn confirmation(business: &Business, words: &Words, receipt: &Object) -> Response {
+/// A business's pages, which are read before anything is done that they must tell of.
+pub(super) struct Pages<'a> {
+    pub(super) business: &'a Business,
+    pub(super) forms: Arc<Forms>,
+}
+
+impl<'a> Pages<'a> {
+    pub(super) async fn of(business: &'a Business) -> Result<Self, Unavailable> {
+        let forms = business.forms().await?;
+        Ok(Self { business, forms })
+    }
+}
+
+pub(super) fn confirmation(pages: &Pages<'_>, words: &Words, receipt: &Object) -> Response {
     let text = |key: &str| receipt.get(key).and_then(Value::as_str).unwrap_or_default();
     let line = |(label, key): (Phrase, &str)| {
         receipt
@@ -31,7 +46,7 @@ pub(super) fn confirmation(business: &Business, words: &Words, receipt: &Object)
     .collect();
     page(
         200,
-        business,
+        pages,
         &Phrase::Thanks.say(words),
         text("message"),
         &reference,
@@ -40,7 +55,7 @@ pub(super) fn confirmation(business: &Business, words: &Words, receipt: &Object)
 }
 
 pub(super) fn refusal(
-    business: &Business,
+    pages: &Pages<'_>,
     words: &Words,
     action: &Action,
     typed: &Object,
@@ -76,7 +91,7 @@ pub(super) fn refusal(
         .iter()
         .map(|(name, slot)| (name.as_str(), *slot))
         .collect();
-    let form = business
+    let form = pages
         .forms
         .by_action
         .iter()
@@ -84,8 +99,8 @@ pub(super) fn refusal(
         .map(|(_, form)| form.fill(&slots));
     let (message, other_way) = match refusal.error {
         _ if !faults.is_empty() => (Phrase::FixTheForm, None),
-        ErrorKind::TooLarge => (Phrase::TooLong, Some(&business.contact)),
-        _ => (Phrase::TryAgain, Some(&business.contact)),
+        ErrorKind::TooLarge => (Phrase::TooLong, Some(&pages.business.contact)),
+        _ => (Phrase::TryAgain, Some(&pages.business.contact)),
     };
     let ways = other_way
         .map(|contact| {
@@ -111,7 +126,7 @@ pub(super) fn refusal(
     };
     let response = page(
         refusal.error.status(),
-        business,
+        pages,
         &Phrase::NotSent.say(words),
         &message.say(words),
         &note,
@@ -129,7 +144,7 @@ fn as_typed(value: &Value) -> String {
 
 pub(super) fn page(
     status: u16,
-    business: &Business,
+    pages: &Pages<'_>,
     title: &str,
     message: &str,
     note: &str,
@@ -144,11 +159,12 @@ pub(super) fn page(
     let mut response = reply::with_body(
         status,
         "text/html; charset=utf-8",
-        business.forms.page.fill(&slots).into(),
+        pages.forms.page.fill(&slots).into(),
     );
     reply::set(&mut response, CACHE_CONTROL, "no-store");
     response.headers_mut().extend(
-        business
+        pages
+            .business
             .page_headers
             .policy
             .parse()

@@ -98,7 +98,7 @@ async fn respond_for(
             mcp::respond(caller, Some(Server::Business(business)), request).await
         }
         BusinessRoute::Mcp | BusinessRoute::Page { .. } => {
-            files::page(request, site.root_of(business)).await
+            Box::pin(files::page(request, site.root_of(business))).await
         }
         BusinessRoute::Action(action) => {
             Box::pin(rest::action(local, business, action, request)).await

@@ -91,6 +91,33 @@ pub(super) fn json(status: u16, body: impl Into<Bytes>) -> Response {
     response
 }
 
+/// A file with its type, or 304 if the client has it.
+pub(super) fn file(body: Option<(&'static str, Bytes)>, etag: HeaderValue) -> Response {
+    static HEADERS: LazyLock<HeaderMap> = LazyLock::new(|| {
+        let mut response = with_body(200, "", Bytes::new());
+        set(&mut response, header::ETAG, "");
+        // Hours and prices must be current, and revalidating is cheap.
+        set(&mut response, header::CACHE_CONTROL, "no-cache");
+        set(&mut response, header::VARY, "Accept-Encoding");
+        open_to_all(&mut response);
+        std::mem::take(response.headers_mut())
+    });
+    let mut headers = HEADERS.clone();
+    headers.insert(header::ETAG, etag);
+    let mut response = match body {
+        Some((media_type, bytes)) => {
+            headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type));
+            bare(200, Body(whole(bytes)))
+        }
+        None => {
+            headers.remove(header::CONTENT_TYPE);
+            bare(304, Body::default())
+        }
+    };
+    *response.headers_mut() = headers;
+    response
+}
+
 pub(super) fn refusal(refusal: &Refusal, words: &Words) -> Response {
     retry_after(
         json(refusal.error.status(), refusal.to_json(words)),

@@ -197,7 +197,13 @@ async fn send(
         }
         Err(refusal) => (Object::new(), Err(refusal)),
     };
-    let typed = wants_page.then(|| arguments.clone());
+    let page = match wants_page {
+        true => match form::Pages::of(business).await {
+            Ok(pages) => Some((pages, arguments.clone())),
+            Err(_) => return reply::unavailable(),
+        },
+        false => None,
+    };
     let outcome = async {
         caller
             .count()
@@ -228,12 +234,12 @@ async fn send(
         )
         .await
     };
-    match (outcome.await, typed) {
+    match (outcome.await, page) {
         (Ok(receipt), None) => reply::json(200, Value::Object(receipt).to_string()),
         (Err(refusal), None) => reply::refusal(&refusal, caller.words),
-        (Ok(receipt), Some(_)) => form::confirmation(business, caller.words, &receipt),
-        (Err(refusal), Some(typed)) => {
-            form::refusal(business, caller.words, action, &typed, &refusal)
+        (Ok(receipt), Some((pages, _))) => form::confirmation(&pages, caller.words, &receipt),
+        (Err(refusal), Some((pages, typed))) => {
+            form::refusal(&pages, caller.words, action, &typed, &refusal)
         }
     }
 }

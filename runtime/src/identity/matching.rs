@@ -17,6 +17,8 @@ const MOST_LIKENESSES: usize = 16;
 pub(super) struct Matching {
     /// Those that there were, in their order, and then the newcomers.
     pub(super) records: Vec<BusinessRecord>,
+    /// For each of those, whether the store has it otherwise.
+    is_changed: Vec<bool>,
     /// For each member, the place of its record.
     pub(super) places: Vec<usize>,
     /// The data of the first goes to the second.
@@ -25,24 +27,36 @@ pub(super) struct Matching {
 }
 
 impl Matching {
-    pub(super) fn of(roster: &Roster, before: &[BusinessRecord]) -> Self {
-        let pairs = Pairs::of(&roster.members, before);
+    pub(super) fn of(roster: &Roster, mut records: Vec<BusinessRecord>) -> Self {
+        let Pairs {
+            record_of,
+            is_paired,
+            ..
+        } = Pairs::of(&roster.members, &records);
+        let keys: HashSet<&BusinessKey> = records.iter().map(|record| &record.key).collect();
+        let (mut newcomers, mut places) = (Vec::new(), Vec::new());
+        for (member, paired) in roster.members.iter().zip(record_of) {
+            places.push(paired.unwrap_or(records.len() + newcomers.len()));
+            newcomers.extend(paired.is_none().then(|| newcomer(&member.id, &keys)));
+        }
+        // The longer list is not copied, since a large site's would take much memory.
+        if records.is_empty() {
+            records = newcomers;
+        } else {
+            records.append(&mut newcomers);
+        }
         let mut matching = Self {
-            records: before.to_vec(),
-            places: Vec::new(),
+            is_changed: vec![false; records.len()],
+            records,
+            places,
             merges: Vec::new(),
             steps: Vec::new(),
         };
-        let keys: HashSet<&BusinessKey> = before.iter().map(|record| &record.key).collect();
-        for (member, paired) in roster.members.iter().zip(&pairs.record_of) {
-            if paired.is_none() {
-                matching.records.push(newcomer(&member.id, &keys));
-            }
-            let at = paired.unwrap_or(matching.records.len() - 1);
-            matching
-                .steps
-                .extend(arrive(&mut matching.records[at], member));
-            matching.places.push(at);
+        for (member, &at) in roster.members.iter().zip(&matching.places) {
+            let record = &mut matching.records[at];
+            let before = record.clone();
+            matching.steps.extend(arrive(record, member));
+            matching.is_changed[at] = *record != before;
         }
         let holders: HashMap<&str, usize> = roster
             .members
@@ -50,16 +64,22 @@ impl Matching {
             .map(|member| &*member.id)
             .zip(matching.places.iter().copied())
             .collect();
-        for (at, record) in before
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| !pairs.is_paired[*at])
-        {
-            if matches!(record.state, Live | Gone) {
-                matching.leave(at, holders.get(&*record.memory.id).copied());
+        for at in (0..is_paired.len()).filter(|&at| !is_paired[at]) {
+            let before = matching.records[at].clone();
+            if matches!(before.state, Live | Gone) {
+                matching.leave(at, holders.get(&*before.memory.id).copied());
+                matching.is_changed[at] = matching.records[at] != before;
             }
         }
         matching
+    }
+
+    /// Takes out the records that must be stored.
+    pub(super) fn take_changed(&mut self) -> Vec<BusinessRecord> {
+        let (mut records, mut is_changed) =
+            (std::mem::take(&mut self.records), self.is_changed.iter());
+        records.retain(|_| is_changed.next() == Some(&true));
+        records
     }
 
     pub(super) fn key_of(&self, roster: &Roster, id: &str) -> Option<BusinessKey> {

@@ -41,19 +41,11 @@ pub(crate) async fn enrol(
     let secret = store.secret().await?;
     for _ in 0..ATTEMPTS {
         let register = store.register().await?;
-        let matching = Matching::of(site.roster(), &register.records);
+        let known = register.records.len();
+        let mut matching = Matching::of(site.roster(), register.records);
         let accounts = accounts(site, &matching, register.revision, &secret);
-        let has_newcomers = matching.records.len() > register.records.len();
-        let is_changed =
-            |(at, record): &(usize, &BusinessRecord)| register.records.get(*at) != Some(record);
-        let records = Vec::from_iter(
-            matching
-                .records
-                .iter()
-                .enumerate()
-                .filter(is_changed)
-                .map(|(_, one)| one.clone()),
-        );
+        let has_newcomers = matching.records.len() > known;
+        let records = matching.take_changed();
         if records.is_empty() || (authority == Authority::Store && !has_newcomers) {
             return Ok(accounts);
         }
@@ -91,7 +83,8 @@ pub(crate) async fn key_for(
         let register = store.register().await?;
         let holder = register.find(id).ok().map(|record| record.key.clone());
         if let Some(site) = site {
-            let matched = Matching::of(site.roster(), &register.records).key_of(site.roster(), id);
+            let matched =
+                Matching::of(site.roster(), register.records.clone()).key_of(site.roster(), id);
             // The runtime has not loaded this site yet, and the id may still be an earlier
             // business's.
             if matched != holder
@@ -150,7 +143,7 @@ pub(crate) fn split(record: &BusinessRecord, all: &[BusinessRecord]) -> [Busines
 
 fn accounts(site: &Site, matching: &Matching, revision: i64, secret: &str) -> Accounts {
     let members = &site.roster().members;
-    let mut standings = HashMap::new();
+    let mut standings = HashMap::with_capacity(matching.records.len());
     let mut set_aside: HashMap<&str, Vec<&BusinessRecord>> = HashMap::new();
     for record in &matching.records {
         let id = record.memory.id.clone();

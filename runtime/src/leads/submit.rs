@@ -149,7 +149,7 @@ impl Intake<'_> {
         } = self;
         let failed = |cause| store_failed(business, &cause);
         let is_booking = action.name == BOOKING_ACTION;
-        let mut notice = if is_booking || !business.notify.is_empty() {
+        let mut notice = if is_booking || !business.destinations().is_empty() {
             lead_notice(business, action, lead)
         } else {
             Notice::default()
@@ -247,7 +247,7 @@ impl Intake<'_> {
         } = self;
         let notice = Arc::new(lead_notice(business, action, lead));
         let mut sending = JoinSet::new();
-        for (at, destination) in business.notify.iter().cloned().enumerate() {
+        for (at, destination) in business.destinations().iter().cloned().enumerate() {
             let (shift, notice, language) = (
                 services.courier.shift(),
                 Arc::clone(&notice),
@@ -290,7 +290,7 @@ impl Intake<'_> {
         if let Some(listener) = &services.on_lead {
             listener(lead);
         }
-        if !business.notify.is_empty() || lead.action == BOOKING_ACTION {
+        if !business.destinations().is_empty() || lead.action == BOOKING_ACTION {
             services.courier.bell.notify_one();
         }
     }

@@ -9,13 +9,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::error::Error;
+use super::only_object::OnlyObject;
 use super::version::Era;
 use super::{Pieces, whole};
 
-#[expect(
-    clippy::large_enum_variant,
-    reason = "it is taken apart at once, and boxing would cost every call"
-)]
 pub(super) enum Body<'a> {
     Single(Parsed<'a>),
     Batch(Vec<&'a RawValue>),
@@ -36,13 +33,13 @@ pub(super) struct Message<'a> {
 #[derive(Default, Deserialize)]
 pub(super) struct Params<'a> {
     #[serde(borrow)]
-    pub(super) name: Option<Cow<'a, str>>,
+    pub(super) name: Option<Text<'a>>,
     pub(super) uri: Option<String>,
     pub(super) arguments: Option<Value>,
     #[serde(rename = "protocolVersion")]
-    pub(super) protocol_version: Option<Value>,
+    pub(super) protocol_version: Option<Box<Value>>,
     #[serde(rename = "_meta")]
-    pub(super) meta: Option<Meta>,
+    pub(super) meta: Option<Box<Meta>>,
 }
 
 #[derive(Deserialize)]
@@ -56,6 +53,22 @@ pub(super) struct Meta {
     pub(super) subject: Option<Value>,
 }
 
+/// Borrowed, unless it has escapes: some encoders write `tools\/call`.
+#[derive(Default, Deserialize)]
+pub(super) struct Text<'a>(#[serde(borrow)] pub(super) Cow<'a, str>);
+
+/// A faultless request, which one pass can read.
+#[derive(Deserialize)]
+struct Request<'a> {
+    jsonrpc: &'a str,
+    id: &'a RawValue,
+    #[serde(borrow)]
+    method: Text<'a>,
+    #[serde(default)]
+    params: OnlyObject<Params<'a>>,
+}
+
+/// Any message, in enough detail to say what is wrong with it.
 #[derive(Deserialize)]
 struct Fields<'a> {
     #[serde(borrow)]
@@ -93,6 +106,17 @@ impl<'a> Body<'a> {
 
 impl<'a> Message<'a> {
     pub(super) fn parse(text: &'a str) -> Parsed<'a> {
+        match object::<Request<'a>>(text) {
+            Some(request) if request.jsonrpc == "2.0" && is_id(request.id) => Ok(Self {
+                id: Some(request.id),
+                method: request.method.0,
+                params: request.params.0,
+            }),
+            _ => Self::parse_unusual(text),
+        }
+    }
+
+    fn parse_unusual(text: &'a str) -> Parsed<'a> {
         let not_a_request =
             || Error::invalid_request(r#"Send {"jsonrpc": "2.0", "id": …, "method": "…"}."#);
         let Some(fields) = object::<Fields<'a>>(text) else {
@@ -105,16 +129,16 @@ impl<'a> Message<'a> {
                 },
             ));
         };
-        let id = fields.id.filter(|id| {
-            id.get()
-                .starts_with(|c: char| c == '"' || c == '-' || c.is_ascii_digit())
-        });
+        let id = fields.id.filter(|id| is_id(id));
         if fields.jsonrpc.map(RawValue::get) != Some("\"2.0\"")
             || id.is_some() != fields.id.is_some()
         {
             return Err((id, not_a_request()));
         }
-        let Some(method) = fields.method.and_then(string) else {
+        let method = fields
+            .method
+            .and_then(|raw| serde_json::from_str(raw.get()).ok());
+        let Some(Text(method)) = method else {
             let is_response = fields.result.is_some() || fields.error.is_some();
             let nothing_to_answer = Self {
                 id: None,
@@ -145,19 +169,13 @@ impl<'a> Message<'a> {
     }
 }
 
-/// serde would also fill a struct from a list.
-fn object<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
-    serde_json::from_str(text)
-        .ok()
-        .filter(|_| text.starts_with('{'))
+fn is_id(id: &RawValue) -> bool {
+    id.get()
+        .starts_with(|c: char| c == '"' || c == '-' || c.is_ascii_digit())
 }
 
-fn string(raw: &RawValue) -> Option<Cow<'_, str>> {
-    // Some encoders write `tools\/call`, which cannot be borrowed.
-    serde_json::from_str(raw.get())
-        .map(Cow::Borrowed)
-        .or_else(|_| serde_json::from_str(raw.get()).map(Cow::Owned))
-        .ok()
+fn object<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
+    serde_json::from_str(text).ok().map(|OnlyObject(read)| read)
 }
 
 /// Wraps the JSON object `result`, adding `fields` to it without parsing or copying it.

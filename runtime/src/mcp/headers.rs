@@ -50,7 +50,7 @@ impl Headers<'_> {
             return Err(Error::invalid_params(needed).with_status(400));
         }
         let name = match &**method {
-            "tools/call" | "prompts/get" => params.name.as_deref(),
+            "tools/call" | "prompts/get" => params.name.as_ref().map(|name| &*name.0),
             "resources/read" => params.uri.as_deref(),
             _ => None,
         };

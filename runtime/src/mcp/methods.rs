@@ -6,7 +6,7 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 use shopsign_model::{MCP_VERSIONS, Object, limits};
 
-use super::envelope::{Message, Params};
+use super::envelope::{Message, Params, Text};
 use super::error::Error;
 use super::server::Server;
 use super::version::{Era, negotiate};
@@ -81,7 +81,7 @@ pub(super) async fn run<'a>(
             always_stateless: false,
         },
         ("initialize", Era::Handshake) => MethodResult::plain(&json!({
-            "protocolVersion": negotiate(params.protocol_version.as_ref().and_then(Value::as_str)),
+            "protocolVersion": negotiate(params.protocol_version.as_deref().and_then(Value::as_str)),
             "capabilities": capabilities(),
             "serverInfo": server.info(era),
             "instructions": server.instructions(),
@@ -117,7 +117,7 @@ pub(super) async fn run<'a>(
             &json!({ "prompts": business.map(prompts::list).unwrap_or_default() }),
         ),
         ("prompts/get", _) => {
-            let name = params.name.unwrap_or_default();
+            let name = params.name.unwrap_or_default().0;
             let prompt = business.and_then(|business| prompts::get(business, &name));
             MethodResult::plain(
                 &prompt.ok_or_else(|| Error::invalid_params(format!("Unknown prompt: {name}")))?,
@@ -167,7 +167,7 @@ async fn call_tool<'a>(
     {
         caller.client = caller.client.for_subject(subject);
     }
-    let name = params
+    let Text(name) = params
         .name
         .ok_or_else(|| Error::invalid_params("`name` is required."))?;
     let arguments = match params.arguments {

@@ -8,6 +8,7 @@ mod envelope;
 mod error;
 mod headers;
 mod methods;
+mod only_object;
 mod pieces;
 mod prompts;
 mod resources;

@@ -96,7 +96,12 @@ impl<'a> Server<'a> {
                 return tools::call_public(caller.at(business), business, name, arguments).await;
             }
             Self::Directory(listing) if name == FIND_BUSINESSES.about.name => {
-                find_businesses(listing, caller.services.clock.now(), arguments).await
+                Box::pin(find_businesses(
+                    listing,
+                    caller.services.clock.now(),
+                    arguments,
+                ))
+                .await
             }
             Self::Directory(_) => return Err(Error::unknown_tool(name)),
             Self::Owner(owner) => Box::pin(owner.call(caller, name, arguments))

@@ -75,7 +75,7 @@ pub(super) async fn call_public(
     {
         return Ok(kept.clone());
     }
-    let outcome = call_built_in(caller, business, entry, arguments).await;
+    let outcome = Box::pin(call_built_in(caller, business, entry, arguments)).await;
     if outcome
         .as_ref()
         .is_err_and(|refusal| refusal.error == ErrorKind::Unavailable)

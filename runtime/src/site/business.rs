@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use anyhow::{Context, Result};
 use arc_swap::ArcSwap;
-use shopsign_model::manifest::{self, Bundle, Contents, Part};
+use shopsign_model::manifest::{self, Blob, Bundle, Contents, Destination, Forms, Member, Part};
 
 use super::accounts::Accounts;
 use super::file::{File, Files};
@@ -27,8 +27,11 @@ pub(super) struct Common {
 /// A business's manifest, and the list of its files.
 pub struct Business {
     manifest: manifest::Business,
+    /// Its place in the roster.
+    at: usize,
     bundle: Bundle,
     files: Files,
+    forms: Blob,
     common: Arc<Common>,
     /// The wording and mail of its language.
     pub(crate) wording: Arc<manifest::Language>,
@@ -40,6 +43,7 @@ pub struct Business {
 pub(super) struct Stored {
     manifest: manifest::Business,
     files: Files,
+    forms: Blob,
     /// The memory that it will take, roughly.
     pub(super) weight: u64,
 }
@@ -47,10 +51,8 @@ pub(super) struct Stored {
 impl Stored {
     pub(super) fn read(packs: &Packs, bundle: Bundle) -> Result<Self> {
         let contents: Contents = packs.read_json(bundle, bundle.contents)?;
-        let blob = *contents
-            .parts
-            .get(&Part::Business)
-            .context("a business has no manifest")?;
+        let part = |part| contents.parts.get(&part).context("a business lacks a part");
+        let (blob, forms) = (*part(Part::Business)?, *part(Part::Forms)?);
         let manifest: manifest::Business = packs.read_json(bundle, blob)?;
         let profiles = ["profile.md", "profile.json"]
             .iter()
@@ -60,6 +62,7 @@ impl Stored {
         Ok(Self {
             files: File::all(contents.files, &manifest.page_headers),
             manifest,
+            forms,
             weight,
         })
     }
@@ -69,10 +72,12 @@ impl Stored {
         bundle: Bundle,
         settings: &manifest::Settings,
         common: Arc<Common>,
+        at: usize,
     ) -> Business {
         let Self {
             mut manifest,
             files,
+            forms,
             ..
         } = self;
         manifest.holidays = manifest
@@ -83,8 +88,10 @@ impl Stored {
         let wording = settings.language(&manifest.language);
         Business {
             manifest,
+            at,
             bundle,
             files,
+            forms,
             common,
             wording,
             fixed_answer: OnceLock::new(),
@@ -101,6 +108,23 @@ impl Business {
     /// Who else is in the site.
     pub(crate) fn roster(&self) -> &manifest::Roster {
         &self.common.roster
+    }
+
+    /// What the roster says of it.
+    pub(crate) fn member(&self) -> Option<&Member> {
+        self.roster().members.get(self.at)
+    }
+
+    /// Where its leads go.
+    pub(crate) fn destinations(&self) -> &[Destination] {
+        self.member()
+            .map_or(&[], |member| self.roster().destinations(member))
+    }
+
+    /// The HTML with which it answers a browser. Few callers need it, so it is read apart.
+    pub(crate) async fn forms(&self) -> Result<Arc<Forms>, Unavailable> {
+        let shelf = self.common.shelf.upgrade().ok_or(Unavailable)?;
+        shelf.part(self.bundle, self.forms).await
     }
 
     /// The content contract, which all businesses share.

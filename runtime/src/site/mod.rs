@@ -6,6 +6,7 @@ mod business;
 mod file;
 mod load;
 mod packs;
+mod reader;
 mod shelf;
 
 use std::ops::Deref;
@@ -61,6 +62,8 @@ pub(crate) struct Mount {
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
     site: &'a Site,
+    /// Its place in the roster.
+    at: usize,
     member: &'a Member,
     /// What the index says of it.
     pub(crate) entry: &'a Entry,
@@ -77,20 +80,19 @@ pub(crate) struct DocumentRoot<'a> {
 impl Site {
     /// Each published business, in order of slug.
     pub fn businesses(&self) -> impl ExactSizeIterator<Item = Known<'_>> {
-        self.roster()
-            .members
-            .iter()
-            .zip(&self.entries)
-            .map(|(member, entry)| Known {
-                site: self,
-                member,
-                entry,
-            })
+        let both = self.roster().members.iter().zip(&self.entries);
+        both.enumerate().map(|(at, (member, entry))| Known {
+            site: self,
+            at,
+            member,
+            entry,
+        })
     }
 
     fn at(&self, at: usize) -> Option<Known<'_>> {
         Some(Known {
             site: self,
+            at,
             member: self.roster().members.get(at)?,
             entry: self.entries.get(at)?,
         })
@@ -185,8 +187,11 @@ impl Site {
     pub(crate) async fn directory(&self) -> Result<&Directory, Unavailable> {
         let (&(blob, ref kept), bundle) =
             (self.directory.as_ref().ok_or(Unavailable)?, self.bundle);
-        kept.get_or_try_init(|| self.shelf.read(move |packs| packs.read_json(bundle, blob)))
-            .await
+        kept.get_or_try_init(|| {
+            self.shelf
+                .read(blob.len, move |packs| packs.read_json(bundle, blob))
+        })
+        .await
     }
 
     /// Metrics, each with its name and help.
@@ -224,12 +229,10 @@ impl<'a> Known<'a> {
             let bundle = *bundle;
             let stored = site
                 .shelf
-                .read(move |packs| Stored::read(packs, bundle))
+                .read(bundle.size(), move |packs| Stored::read(packs, bundle))
                 .await?;
-            let (weight, business) = (
-                stored.weight,
-                stored.join(bundle, &site.settings, Arc::clone(&site.common)),
-            );
+            let weight = stored.weight;
+            let business = stored.join(bundle, &site.settings, Arc::clone(&site.common), self.at);
             // The index has no hash of its own, and one business must never answer for another.
             if business.slug == self.slug {
                 Ok((Arc::new(business), weight))
@@ -240,13 +243,14 @@ impl<'a> Known<'a> {
         site.shelf.get(bundle.contents.hash, load).await
     }
 
-    /// Where its leads go: its own destinations, or else the site's.
+    /// What the roster says of it.
+    pub(crate) fn member(self) -> &'a Member {
+        self.member
+    }
+
+    /// Where its leads go.
     pub(crate) fn destinations(self) -> &'a [Destination] {
-        if self.member.notify.is_empty() {
-            &self.site.settings.notify
-        } else {
-            &self.member.notify
-        }
+        self.site.roster().destinations(self.member)
     }
 }
 

@@ -3,26 +3,24 @@
 use std::any::Any;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use anyhow::Result;
 use quick_cache::sync::Cache;
 use quick_cache::{OptionsBuilder, Weighter};
+use serde::de::DeserializeOwned;
 use shopsign_model::manifest::{Blob, Bundle, Hash};
 use shopsign_model::refusal::{ErrorKind, Refusal};
-use tokio::sync::Semaphore;
 
 use super::file::{Content, LARGE_FILE};
 use super::packs::{Packs, is_cut_short};
+use super::reader;
 
 /// What an item in the cache weighs, roughly.
 const USUAL_WEIGHT: u64 = 16 * 1024;
 /// How long a read waits for a pack that is being copied over, in all.
 const COPY_WAITS: [u64; 4] = [10, 50, 200, 700];
-
-/// Each thread keeps some memory for itself, so there are few.
-static READERS: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(4));
 
 /// A pack is damaged. The cause has been logged.
 #[derive(Debug)]
@@ -126,7 +124,8 @@ impl Shelf {
             let content = match in_use {
                 Some(content) => content,
                 None => Arc::new(Content::new(
-                    self.read(move |packs| packs.read(bundle, blob)).await?,
+                    self.read(blob.len, move |packs| packs.read(bundle, blob))
+                        .await?,
                     blob.hash,
                 )),
             };
@@ -139,14 +138,27 @@ impl Shelf {
         self.get(blob.hash, load).await
     }
 
-    /// Reads away from the threads that serve connections.
+    /// A part of a bundle, which takes about as much memory as its JSON.
+    pub(super) async fn part<T>(&self, bundle: Bundle, blob: Blob) -> Result<Arc<T>, Unavailable>
+    where
+        T: DeserializeOwned + Send + Sync + 'static,
+    {
+        let load = || async {
+            let part = self.read(blob.len, move |packs| packs.read_json(bundle, blob));
+            Ok((part.await?, blob.len))
+        };
+        self.get(blob.hash, load).await
+    }
+
+    /// Reads up to so many bytes.
     pub(super) async fn read<T: Send + 'static>(
         &self,
+        bytes: u64,
         read: impl FnOnce(&Packs) -> Result<T> + Copy + Send + 'static,
     ) -> Result<T, Unavailable> {
         let attempt = || async move {
-            let (_turn, packs) = (READERS.acquire().await?, Arc::clone(&self.packs));
-            let outcome = tokio::task::spawn_blocking(move || read(&packs)).await?;
+            let packs = Arc::clone(&self.packs);
+            let outcome = reader::run(bytes, move || read(&packs)).await;
             self.reads.fetch_add(1, Relaxed);
             outcome
         };

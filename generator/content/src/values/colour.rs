@@ -11,7 +11,7 @@ use crate::read::Scalar;
 const READABLE: f64 = 4.6;
 
 /// Red, green and blue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Colour(pub [u8; 3]);
 
 impl Scalar for Colour {

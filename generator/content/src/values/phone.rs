@@ -16,6 +16,11 @@ pub struct Phone {
 }
 
 impl Phone {
+    /// Loads the library's patterns, which takes as long as building dozens of businesses.
+    pub fn prepare() {
+        Self::read("+12025550100", None);
+    }
+
     /// Reads a number, which may be in the national form of `country`. Text that does not validate
     /// is kept as typed.
     pub fn read(text: &str, country: Option<&Country>) -> (Self, Option<Problem>) {

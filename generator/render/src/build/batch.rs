@@ -1,10 +1,10 @@
 //! Makes each pack of businesses, from what can be reused and what must be rendered.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use shopsign_content::diagnostics::{Report, Severity};
@@ -14,9 +14,11 @@ use shopsign_model::manifest::{Entry, Facts, Hash, Pack, Part};
 use super::folder::Folder;
 use super::pack::{Packer, Unpacked};
 use super::public;
-use super::record::{Record, Records, inputs};
+use super::record::{Published, Record, Records, inputs};
+use super::repack::Repack;
 use super::static_files::{self, StaticFiles};
 use crate::directory_index::Listed;
+use crate::file::compact_json;
 use crate::{Site, Subject, business_files, roster};
 
 /// A runtime holds each pack open, and an edit rewrites one. The site's own pack has this number.
@@ -41,16 +43,11 @@ pub(super) struct Batch<'a> {
     /// Nothing if none of them is published.
     pub(super) pack: Result<Option<Pack>>,
     /// Those in the pack, in order of slug.
-    pub(super) records: Vec<(&'a BusinessText, Record)>,
-    /// The places of the records that are new.
-    pub(super) rendered: HashSet<usize>,
-    /// Drafts, and all that were not rendered after an error.
-    pub(super) left_out: Vec<(&'a BusinessText, Outline, Facts)>,
-}
-
-enum Work {
-    Reuse(Box<Record>),
-    Render(Box<(Business, Outline)>),
+    pub(super) published: Vec<Published<'a>>,
+    /// Those of drafts, and of all that were not rendered after an error.
+    left_out: Vec<(&'a BusinessText, Outline)>,
+    /// What the drafts are recognised by.
+    pub(super) drafts: Vec<Facts>,
 }
 
 /// A batch's share of the earlier build.
@@ -74,17 +71,22 @@ impl<'a> Workshop<'a> {
                 .push(record);
         }
         let make = |(number, texts, records): (u8, Vec<_>, Vec<_>)| {
-            let earlier = earlier
-                .packs
-                .get(&number)
-                .and_then(|pack| self.if_sound(*pack, records));
+            let earlier = self.if_sound(&earlier.packs, number, records);
             self.batch(number, &texts, earlier.unwrap_or_default())
         };
         shares.into_par_iter().with_max_len(1).map(make).collect()
     }
 
-    fn if_sound(&self, pack: Pack, records: Vec<Record>) -> Option<Earlier> {
-        let mut file = self.folder.open_pack(&pack).ok()?;
+    fn if_sound(
+        &self,
+        packs: &BTreeMap<u8, Pack>,
+        number: u8,
+        records: Vec<Record>,
+    ) -> Option<Earlier> {
+        let (pack, mut file) = (
+            *packs.get(&number)?,
+            self.folder.open_pack(packs, number).ok()?,
+        );
         let metadata = file
             .metadata()
             .ok()
@@ -108,41 +110,24 @@ impl<'a> Workshop<'a> {
             number,
             report: Report::default(),
             pack: Ok(None),
-            records: Vec::new(),
-            rendered: HashSet::new(),
+            published: Vec::new(),
             left_out: Vec::new(),
+            drafts: Vec::new(),
         };
         let earlier_count = earlier.by_slug.len();
-        let mut work = Vec::new();
+        let mut repack = Repack::new(self.folder, number, earlier.pack);
         for &text in texts {
-            let found = match earlier
-                .by_slug
-                .remove(&*text.slug)
-                .filter(|record| self.is_current(record, text))
-            {
-                Some(record) => {
-                    record.outline.warn(text, &mut batch.report);
-                    Some(Work::Reuse(record.into()))
-                }
-                None => self.read(text, &mut batch),
-            };
-            work.extend(found.map(|found| (text, found)));
-        }
-        let is_unchanged = work.len() == earlier_count
-            && work.iter().all(|(_, work)| matches!(work, Work::Reuse(_)));
-        if is_unchanged {
-            batch.pack = Ok(earlier.pack.map(|(pack, _)| pack));
-        } else if !work.is_empty() && !self.has_failed.load(Relaxed) {
-            batch.pack = self
-                .repack(&mut work, earlier.pack.map(|(_, file)| file), &mut batch)
-                .map(Some);
-            self.has_failed.fetch_or(batch.pack.is_err(), Relaxed);
-        }
-        for (text, work) in work {
-            match work {
-                Work::Reuse(record) => batch.records.push((text, *record)),
-                Work::Render(read) => batch.left_out.push((text, read.1, Facts::default())),
+            let record = earlier.by_slug.remove(&*text.slug);
+            if let Some(record) = record.filter(|record| self.is_current(record, text)) {
+                record.outline.warn(text, &mut batch.report);
+                batch.publish(text, record, false);
+            } else if let Err(error) = self.redo(text, &mut repack, &mut batch) {
+                self.has_failed.store(true, Relaxed);
+                batch.pack = Err(error.context(format!("cannot build {}", text.own.path)));
             }
+        }
+        if !self.has_failed.load(Relaxed) {
+            batch.pack = repack.finish(&mut batch.published, earlier_count);
         }
         self.progress.inc(texts.len() as u64);
         batch
@@ -154,60 +139,43 @@ impl<'a> Workshop<'a> {
         logo.is_ok_and(|logo| inputs(text, logo.as_ref(), &copied) == record.inputs)
     }
 
-    fn read(&self, text: &'a BusinessText, batch: &mut Batch<'a>) -> Option<Work> {
-        let mut report = Report::default();
-        let read = self
-            .sources
-            .read(text, &mut report)
-            .map(|business| (Outline::of(&business, text, &report), business));
-        self.has_failed
-            .fetch_or(report.count(Severity::Error) > 0, Relaxed);
-        batch.report.0.append(&mut report.0);
-        let (outline, business) = read?;
-        if business.draft && !self.shows_drafts {
-            batch
-                .left_out
-                .push((text, outline, roster::member(&business).facts));
-            return None;
-        }
-        Some(Work::Render(Box::new((business, outline))))
-    }
-
-    fn repack(
+    /// Each business is rendered as soon as it is read, while the processor still has it at hand.
+    fn redo(
         &self,
-        work: &mut Vec<(&'a BusinessText, Work)>,
-        mut earlier: Option<fs::File>,
+        text: &'a BusinessText,
+        repack: &mut Repack<'_>,
         batch: &mut Batch<'a>,
-    ) -> Result<Pack> {
-        let mut packer = Packer::new(batch.number, &self.folder.workspace())?;
-        for (text, work) in work.drain(..) {
-            let record = match work {
-                Work::Reuse(mut record) => {
-                    record.entry.bundle = packer.copy(
-                        earlier.as_mut().context("a pack is missing")?,
-                        record.entry.bundle,
-                    )?;
-                    *record
-                }
-                Work::Render(read) => {
-                    batch.rendered.insert(batch.records.len());
-                    self.render(text, *read, &mut packer)
-                        .with_context(|| format!("cannot build {}", text.own.path))?
-                }
-            };
-            batch.records.push((text, record));
+    ) -> Result<()> {
+        let (read, mut report) = self.sources.read(text);
+        if report.count(Severity::Error) > 0 {
+            self.has_failed.store(true, Relaxed);
         }
-        packer.finish()
+        batch.report.0.append(&mut report.0);
+        let Some((business, outline)) = read else {
+            return Ok(());
+        };
+        let is_hidden = business.draft && !self.shows_drafts;
+        if is_hidden || self.has_failed.load(Relaxed) {
+            batch
+                .drafts
+                .extend(is_hidden.then(|| roster::member(&business).facts));
+            batch.left_out.push((text, outline));
+            return Ok(());
+        }
+        let packer = repack.caught_up(&mut batch.published)?;
+        batch.publish(text, self.render(text, &business, outline, packer)?, true);
+        Ok(())
     }
 
     fn render(
         &self,
         text: &BusinessText,
-        (business, outline): (Business, Outline),
+        business: &Business,
+        outline: Outline,
         packer: &mut Packer,
     ) -> Result<Record> {
-        let subject = Subject::new(self.site, &business)?;
-        let is_home = self.site.addresses.is_home_of(&business);
+        let subject = Subject::new(self.site, business)?;
+        let is_home = self.site.addresses.is_home_of(business);
         let copied = self.static_files.of_business(&text.slug, is_home);
         let inputs = inputs(text, business.logo.as_ref(), &copied);
         let mut files = business_files(&subject)?;
@@ -222,7 +190,10 @@ impl<'a> Workshop<'a> {
         )?;
         let bundle = packer.add(
             &files,
-            &[(Part::Business, serde_json::to_vec(&subject.manifest)?)],
+            &[
+                (Part::Business, compact_json(&subject.manifest)),
+                (Part::Forms, compact_json(&subject.forms)),
+            ],
         )?;
         if let Some(public) = &self.folder.first_public {
             public::update(
@@ -235,7 +206,7 @@ impl<'a> Workshop<'a> {
         Ok(Record {
             inputs,
             outline,
-            member: roster::member(&business),
+            member: roster::member(business),
             entry: Entry::of(&subject.manifest, bundle),
             listing: subject.listing(),
             listed: Listed::of(&subject)?,
@@ -246,24 +217,20 @@ impl<'a> Workshop<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// Each record, and whether it is new.
-    pub(super) fn published(&self) -> impl Iterator<Item = (&Record, bool)> {
-        self.records
-            .iter()
-            .enumerate()
-            .map(|(at, (_, record))| (record, self.rendered.contains(&at)))
+    fn publish(&mut self, text: &'a BusinessText, record: Record, is_new: bool) {
+        self.published.push(Published {
+            text,
+            record,
+            is_new,
+        });
     }
 
     /// Of every business that could be read.
     pub(super) fn outlines(&self) -> impl Iterator<Item = (&'a BusinessText, &Outline)> {
         let published = self
-            .records
+            .published
             .iter()
-            .map(|(text, record)| (*text, &record.outline));
-        published.chain(
-            self.left_out
-                .iter()
-                .map(|(text, outline, _)| (*text, outline)),
-        )
+            .map(|one| (one.text, &one.record.outline));
+        published.chain(self.left_out.iter().map(|(text, outline)| (*text, outline)))
     }
 }

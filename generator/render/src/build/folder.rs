@@ -1,6 +1,6 @@
 //! The site's folder, which one build holds at a time.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, Metadata};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -85,7 +85,8 @@ impl Folder {
     }
 
     /// Opens a pack, whether or not it has been taken in.
-    pub(super) fn open_pack(&self, pack: &Pack) -> Result<fs::File> {
+    pub(super) fn open_pack(&self, packs: &BTreeMap<u8, Pack>, number: u8) -> Result<fs::File> {
+        let pack = packs.get(&number).context("a bundle has no pack")?;
         let file = fs::File::open(self.new_pack(pack))
             .or_else(|_| fs::File::open(self.path(&pack.path())));
         file.with_context(|| format!("cannot read {}", pack.path()))

@@ -11,6 +11,7 @@ mod folder;
 mod pack;
 mod public;
 mod record;
+mod repack;
 mod site_wide;
 mod static_files;
 
@@ -28,6 +29,7 @@ use shopsign_model::manifest::{Hash, INDEX_PATH, Index, Pack};
 
 use crate::Site;
 use crate::addresses::SiteAddresses;
+use crate::file::with_unix_lines;
 use batch::{Batch, Workshop};
 use folder::Folder;
 use record::{Record, Records};
@@ -63,6 +65,7 @@ pub struct Built {
 
 /// Builds a site, and reports on its content whether or not that succeeds.
 pub fn build(job: Job<'_>, report: &mut Report) -> Result<Built> {
+    rayon::spawn(shopsign_content::values::Phone::prepare);
     let sources = Sources::gather(job.root, report);
     let (shows_drafts, root) = (job.shows_drafts, job.root);
     let prepared = prepare(job, &sources, report);
@@ -104,30 +107,18 @@ pub fn build(job: Job<'_>, report: &mut Report) -> Result<Built> {
         let pack = std::mem::replace(&mut batch.pack, Ok(None))?;
         packs.extend(pack.map(|pack| (batch.number, pack)));
     }
-    let mut records: Vec<&Record> = batches
-        .iter()
-        .flat_map(|batch| &batch.records)
-        .map(|(_, record)| record)
-        .collect();
+    let published = || batches.iter().flat_map(|batch| &batch.published);
+    let mut records = Vec::from_iter(published().map(|one| &one.record));
     records.par_sort_by(|one, other| one.member.slug.cmp(&other.member.slug));
     let index = site_wide::finish(&workshop, &batches, &records, packs)?;
     publish(&folder, &index, key, &batches, &records)?;
     let built = Built {
         businesses: records.len(),
-        reused: records.len()
-            - batches
-                .iter()
-                .map(|batch| batch.rendered.len())
-                .sum::<usize>(),
+        reused: published().filter(|one| !one.is_new).count(),
     };
     // Nobody need wait while thousands of records are freed.
-    let leftovers = Vec::from_iter(batches.into_iter().map(|batch| {
-        batch
-            .records
-            .into_iter()
-            .map(|(_, record)| record)
-            .collect::<Vec<_>>()
-    }));
+    let published = batches.into_iter().flat_map(|batch| batch.published);
+    let leftovers = Vec::from_iter(published.map(|one| one.record));
     rayon::spawn(move || drop((leftovers, index)));
     Ok(built)
 }
@@ -159,7 +150,7 @@ fn prepare<'a>(
         job.shows_drafts,
         site.theme.hash,
     ))?;
-    let key = Hash::of_all([job.program, &manner, &record::as_hashed(&source.text)]);
+    let key = Hash::of_all([job.program, &manner, &with_unix_lines(&source.text)]);
     let earlier = job.reuses.then(|| Records::read(&folder, key)).flatten();
     Ok((
         site,
@@ -186,7 +177,7 @@ fn publish(
             batches
                 .par_iter()
                 .with_max_len(1)
-                .try_for_each(|batch| public::update_businesses(folder, index, batch.published()))
+                .try_for_each(|batch| public::update_businesses(folder, index, &batch.published))
         },
     );
     recorded.and(updated)?;

@@ -98,12 +98,6 @@ impl Packer {
     }
 }
 
-pub(super) fn contents(pack: &mut fs::File, bundle: Bundle) -> Result<Contents> {
-    Ok(serde_json::from_slice(
-        &bundle.read(pack, bundle.contents)?,
-    )?)
-}
-
 /// A bundle, read whole.
 #[derive(Default)]
 pub(super) struct Unpacked {
@@ -113,7 +107,7 @@ pub(super) struct Unpacked {
 
 impl Unpacked {
     pub(super) fn read(pack: &mut fs::File, bundle: Bundle) -> Result<Self> {
-        let contents = contents(pack, bundle)?;
+        let contents = serde_json::from_slice(&bundle.read(pack, bundle.contents)?)?;
         let mut bytes = vec![0; bundle.contents.at as usize];
         pack.seek(SeekFrom::Start(bundle.start))?;
         pack.read_exact(&mut bytes)?;

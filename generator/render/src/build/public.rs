@@ -1,84 +1,90 @@
 //! Makes `public/` hold what the packs do, and nothing else. A file that is right keeps its time.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use shopsign_model::manifest::{Bundle, Contents, Index};
+use serde::Deserialize;
+use shopsign_model::manifest::Index;
 
 use super::folder::{Folder, holds, remove};
-use super::pack::{Unpacked, contents};
-use super::record::Record;
+use super::pack::Unpacked;
+use super::record::{Published, Record};
 use super::static_files::parents;
 
 /// Also removes the folders of businesses that have gone.
 pub(super) fn update_root(folder: &Folder, index: &Index, records: &[&Record]) -> Result<()> {
     let slugs: HashSet<&str> = records.iter().map(|record| &*record.member.slug).collect();
-    let files = Unpacked::read(&mut open(folder, index, index.bundle)?, index.bundle)?;
+    let files = Unpacked::read(
+        &mut folder.open_pack(&index.packs, index.bundle.pack)?,
+        index.bundle,
+    )?;
     if let Some(first) = &folder.first_public {
         fs::rename(first, folder.path("public")).context("cannot make public/")?;
     }
     update(folder, &folder.path("public"), &files, &slugs)
 }
 
-/// For businesses of one pack, each with whether it was rendered just now.
-pub(super) fn update_businesses<'a>(
+/// For the businesses of one pack.
+pub(super) fn update_businesses(
     folder: &Folder,
     index: &Index,
-    records: impl Iterator<Item = (&'a Record, bool)>,
+    published: &[Published<'_>],
 ) -> Result<()> {
-    let mut records = records
-        .filter(|(_, is_new)| !is_new || folder.first_public.is_none())
-        .peekable();
-    let Some((first, _)) = records.peek() else {
+    let Some(first) = published.first() else {
         return Ok(());
     };
-    let mut pack = open(folder, index, first.entry.bundle)?;
-    for (record, is_new) in records {
-        let (root, bundle) = (
-            folder.path("public").join(&record.member.slug),
-            record.entry.bundle,
-        );
-        if is_new || !is_untouched(folder, &root, &contents(&mut pack, bundle)?) {
-            update(
-                folder,
-                &root,
-                &Unpacked::read(&mut pack, bundle)?,
-                &HashSet::new(),
-            )?;
+    let mut pack = folder.open_pack(&index.packs, first.record.entry.bundle.pack)?;
+    let public = folder.path("public");
+    for Published { record, is_new, .. } in published {
+        let (root, bundle) = (public.join(&record.member.slug), record.entry.bundle);
+        let is_in_place = match is_new {
+            true => folder.first_public.is_some(),
+            false => is_untouched(folder, &root, &bundle.read(&mut pack, bundle.contents)?),
+        };
+        if !is_in_place {
+            let files = Unpacked::read(&mut pack, bundle)?;
+            update(folder, &root, &files, &HashSet::new())?;
         }
     }
     Ok(())
 }
 
-fn open(folder: &Folder, index: &Index, bundle: Bundle) -> Result<fs::File> {
-    folder.open_pack(
-        index
-            .packs
-            .get(&bundle.pack)
-            .context("a bundle has no pack")?,
-    )
+/// As much of a bundle's contents as [`is_untouched`] needs, which is quicker to read than all.
+#[derive(Deserialize)]
+struct Sizes<'a> {
+    #[serde(borrow)]
+    files: BTreeMap<&'a str, Extent>,
+}
+
+#[derive(Deserialize)]
+struct Extent {
+    len: u64,
 }
 
 /// Whether every file is there, and nothing was written after the last build. A stray file changes
 /// its folder's time.
-fn is_untouched(folder: &Folder, root: &Path, contents: &Contents) -> bool {
-    let untouched = |path: &str| {
-        root.join(path)
-            .symlink_metadata()
-            .ok()
-            .filter(|found| folder.is_untouched(found))
+fn is_untouched(folder: &Folder, root: &Path, contents: &[u8]) -> bool {
+    let Ok(Sizes { files }) = serde_json::from_slice(contents) else {
+        return false;
     };
-    folders_of(contents.files.keys().map(String::as_str))
+    let mut whole_path = root.as_os_str().to_owned();
+    let mut untouched = |path: &str| {
+        whole_path.clear();
+        whole_path.extend([root.as_os_str(), "/".as_ref(), path.as_ref()]);
+        let found = fs::symlink_metadata(&whole_path).ok();
+        found.filter(|found| folder.is_untouched(found))
+    };
+    let folders = folders_of(files.keys().copied());
+    folders
         .into_iter()
         .chain([""])
         .all(|path| untouched(path).is_some())
-        && contents
-            .files
+        && files
             .iter()
-            .all(|(path, blob)| untouched(path).is_some_and(|file| file.len() == blob.len))
+            .all(|(path, extent)| untouched(path).is_some_and(|file| file.len() == extent.len))
 }
 
 /// Each before those that are in it.

@@ -11,6 +11,7 @@ use shopsign_model::manifest::{Entry, Hash, Member, Pack};
 
 use super::folder::Folder;
 use crate::directory_index::Listed;
+use crate::file::{compact_json, with_unix_lines};
 use crate::{File, Listing};
 
 /// A line of [`Header`], and then a line for each business. No runtime reads it.
@@ -30,6 +31,14 @@ pub(super) struct Record {
     pub(super) holiday_country: Option<String>,
     /// Whether it has the site's root.
     pub(super) is_home: bool,
+}
+
+/// A business that is in the site.
+pub(super) struct Published<'a> {
+    pub(super) text: &'a BusinessText,
+    pub(super) record: Record,
+    /// Whether this build rendered it.
+    pub(super) is_new: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,17 +93,23 @@ impl Records {
         packs: &BTreeMap<u8, Pack>,
         records: &[&Record],
     ) -> Result<Vec<u8>> {
-        let lines = records
-            .par_iter()
-            .map(serde_json::to_vec)
-            .collect::<Result<Vec<_>, _>>()?
-            .join(&b'\n');
+        let write = |some: &[&Record]| {
+            let mut lines = Vec::new();
+            for record in some {
+                serde_json::to_writer(&mut lines, record)?;
+                lines.push(b'\n');
+            }
+            anyhow::Ok(lines)
+        };
+        let runs = records.par_chunks(256).map(write);
+        let mut runs = runs.collect::<Result<Vec<_>>>()?;
         let header = Header {
             key,
-            hash: Hash::of(&lines),
+            hash: Hash::of_joined(&runs),
             packs: packs.clone(),
         };
-        Ok([serde_json::to_vec(&header)?, lines].join(&b'\n'))
+        runs.insert(0, compact_json(&header));
+        Ok(runs.concat())
     }
 }
 
@@ -103,7 +118,7 @@ impl Records {
 pub(super) fn inputs(text: &BusinessText, logo: Option<&Logo>, copied: &[File]) -> Hash {
     let yaml = text
         .files()
-        .flat_map(|source| [Cow::from(&source.path), as_hashed(&source.text)]);
+        .flat_map(|source| [Cow::from(&source.path), with_unix_lines(&source.text)]);
     Hash::of_all([
         Hash::of_all(yaml.map(|text| Hash::of(text.as_bytes()))),
         Hash::of_all(
@@ -116,13 +131,4 @@ pub(super) fn inputs(text: &BusinessText, logo: Option<&Logo>, copied: &[File]) 
                 .flat_map(|file| [file.path.as_bytes(), &file.bytes]),
         ),
     ])
-}
-
-/// A Windows checkout must give the same site.
-pub(super) fn as_hashed(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') {
-        text.replace("\r\n", "\n").into()
-    } else {
-        text.into()
-    }
 }

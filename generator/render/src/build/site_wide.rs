@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use shopsign_content::RESERVED_SLUGS;
 use shopsign_model::manifest::{FORMAT_VERSION, Index, Pack, Part};
 
@@ -52,8 +52,7 @@ fn parts(
     let site = workshop.site;
     let drafts = batches
         .iter()
-        .flat_map(|batch| &batch.left_out)
-        .map(|(.., facts)| facts.clone());
+        .flat_map(|batch| batch.drafts.iter().cloned());
     let roster = roster::roster(
         site,
         records.iter().map(|record| record.member.clone()).collect(),
@@ -98,9 +97,7 @@ fn root_files(
         // the top.
         Some(home) => {
             let bundle = home.entry.bundle;
-            let mut pack = workshop
-                .folder
-                .open_pack(packs.get(&bundle.pack).context("a bundle has no pack")?)?;
+            let mut pack = workshop.folder.open_pack(packs, bundle.pack)?;
             let is_free = |path: &str| {
                 path.split_once('/')
                     .is_none_or(|(top, _)| !slugs.contains(top))

@@ -65,7 +65,7 @@ fn catalog(publisher: &str, entries: Vec<Entry<'_>>) -> Vec<File> {
         host: json!({ "displayName": publisher }),
         entries,
     };
-    File::json(AI_CATALOG, &catalog).with_aliases(&[".well-known/ard.json"])
+    File::compact_json(AI_CATALOG, &catalog).with_aliases(&[".well-known/ard.json"])
 }
 
 fn server_card(listing: &Listing) -> Entry<'_> {

@@ -90,5 +90,5 @@ fn catalog(root: &str, listings: &[&Listing]) -> File {
             item,
         },
     );
-    File::json(API_CATALOG, &Catalog { linkset: apis })
+    File::compact_json(API_CATALOG, &Catalog { linkset: apis })
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, BookingRules, Content, Destination, Place, Template};
+use super::{Action, BookingRules, Content, Place, Template};
 use crate::hours::{Holidays, Hours, Schedule, Timeline};
 use crate::search::SearchIndex;
 
@@ -48,8 +48,6 @@ pub struct Business {
     pub identity: Identity,
     /// For its pages.
     pub page_headers: PageHeaders,
-    /// For answering its forms.
-    pub forms: Forms,
     /// Other ways in, for when a call fails.
     pub contact: Contact,
     /// Completes "usually answers …".
@@ -58,10 +56,6 @@ pub struct Business {
     pub lead_prefix: String,
     /// What a customer can ask for. The main action comes first.
     pub actions: Vec<Action>,
-    /// Where its leads go: its own destinations, or else the site's.
-    pub notify: Vec<Destination>,
-    /// Whether those are the site's.
-    pub borrows_notify: bool,
     /// The facts that `search_business_info` looks through.
     pub search: SearchIndex,
     /// What a draft may change.

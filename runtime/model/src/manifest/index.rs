@@ -9,7 +9,7 @@ use super::{Bundle, Business, Destination, Language, Pack, PageHeaders, Setting,
 use crate::hours::Holidays;
 
 /// Raised whenever a runtime could misread an older or newer site.
-pub const FORMAT_VERSION: u32 = 3;
+pub const FORMAT_VERSION: u32 = 4;
 /// Where the [`Index`] lies in a site.
 pub const INDEX_PATH: &str = "manifests/index.json";
 

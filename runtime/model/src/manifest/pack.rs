@@ -21,12 +21,13 @@ pub struct Hash(#[serde(with = "hex")] [u8; 16]);
 impl Hash {
     /// Of those bytes.
     pub fn of(bytes: &[u8]) -> Self {
-        Self(
-            Sha256::digest(bytes)
-                .first_chunk()
-                .copied()
-                .unwrap_or_default(),
-        )
+        Self::of_joined([bytes])
+    }
+
+    /// Of the bytes that those pieces make together.
+    pub fn of_joined(pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        let hasher = pieces.into_iter().fold(Sha256::new(), Sha256::chain_update);
+        Self(hasher.finalize().first_chunk().copied().unwrap_or_default())
     }
 
     /// Of several pieces, so that no other cut of the same bytes gives it.
@@ -105,6 +106,7 @@ pub struct Contents {
 #[allow(missing_docs)]
 pub enum Part {
     Business,
+    Forms,
     Roster,
     Directory,
     Editing,

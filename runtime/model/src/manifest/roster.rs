@@ -19,6 +19,17 @@ pub struct Roster {
     pub variables: BTreeMap<String, usize>,
 }
 
+impl Roster {
+    /// Where a member's leads go: its own destinations, or else the site's.
+    pub fn destinations<'a>(&'a self, member: &'a Member) -> &'a [Destination] {
+        if member.notify.is_empty() {
+            &self.notify
+        } else {
+            &member.notify
+        }
+    }
+}
+
 /// One business of a roster.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Member {

@@ -4,7 +4,6 @@
 //! bytes.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 use super::Fact;
 use super::analyzer::{Token, tokens_by};
@@ -90,7 +89,7 @@ pub(super) fn postings(lexicon: &'static Lexicon, entries: &[(Fact, String)]) ->
 /// Businesses use much the same words, and stemming one costs several times as much as looking it
 /// up.
 fn remembered_term(lexicon: &'static Lexicon, word: &str) -> Term {
-    type Terms = HashMap<Box<str>, Term>;
+    type Terms = foldhash::HashMap<Box<str>, Term>;
     thread_local!(static KNOWN: RefCell<Vec<(&'static Lexicon, Terms)>> = RefCell::default());
     KNOWN.with_borrow_mut(|known| {
         let at = known
@@ -98,7 +97,7 @@ fn remembered_term(lexicon: &'static Lexicon, word: &str) -> Term {
             .position(|(own, _)| std::ptr::eq(*own, lexicon))
             .unwrap_or(known.len());
         if at == known.len() {
-            known.push((lexicon, Terms::new()));
+            known.push((lexicon, Terms::default()));
         }
         let terms = &mut known[at].1;
         terms
