@@ -2,8 +2,11 @@
 # Settings > Secrets and variables > Actions > Variables:
 #
 #   SHOPSIGN_GIT    Required. The git address of Shopsign's source.
-#   SHOPSIGN_REV    The commit or tag that your runtime was built from. The default is the newest commit.
+#   SHOPSIGN_REV    The commit, tag or branch that your runtime was built from. The default is the newest commit.
 #   SHOPSIGN_PAGES  `true` deploys site/public to GitHub Pages.
+#
+# If Shopsign's source is a private repository on GitHub, also add the secret SHOPSIGN_TOKEN: a token that can read it.
+# The workflow's own token opens only this repository.
 name: Shopsign
 
 on:
@@ -25,6 +28,8 @@ jobs:
     runs-on: ubuntu-24.04
     env:
       SHOPSIGN_GIT: ${{ vars.SHOPSIGN_GIT }}
+      # Cargo's own git client would not ask the helper that is set below.
+      CARGO_NET_GIT_FETCH_WITH_CLI: true
     steps:
       - uses: actions/checkout@v6
         with:
@@ -34,25 +39,32 @@ jobs:
         id: version
         env:
           SHOPSIGN_REV: ${{ vars.SHOPSIGN_REV }}
+          GH_TOKEN: ${{ secrets.SHOPSIGN_TOKEN }}
         run: |
           if [ -z "$SHOPSIGN_GIT" ]; then
             echo "::error::Set the repository variable SHOPSIGN_GIT to the git address of Shopsign's source," \
               "under Settings > Secrets and variables > Actions > Variables."
             exit 1
           fi
-          rev=${SHOPSIGN_REV:-$(git ls-remote --exit-code "$SHOPSIGN_GIT" HEAD)}
-          echo "rev=${rev%%[[:space:]]*}" >>"$GITHUB_OUTPUT"
+          if [ -n "$GH_TOKEN" ]; then gh auth setup-git; fi
+          # A cache entry never changes, so its key needs the commit, and not a name that can move.
+          name=${SHOPSIGN_REV:-HEAD}
+          found=$(git ls-remote "$SHOPSIGN_GIT" "$name" "$name^{}")
+          rev=$(tail -n 1 <<<"$found" | cut -f 1)
+          echo "rev=${rev:-$name}" >>"$GITHUB_OUTPUT"
 
       - uses: actions/cache@v5
         id: cache
         with:
           path: ~/.cargo/bin/shopsign
-          key: shopsign-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.rev }}
+          # The program is built against the C library of this image.
+          key: shopsign-ubuntu-24.04-${{ runner.arch }}-${{ steps.version.outputs.rev }}
 
       - name: Install Shopsign
         if: steps.cache.outputs.cache-hit != 'true'
         env:
           REV: ${{ steps.version.outputs.rev }}
+          GH_TOKEN: ${{ secrets.SHOPSIGN_TOKEN }}
           RUSTUP_TOOLCHAIN: "1.95"
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal

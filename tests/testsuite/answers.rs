@@ -84,10 +84,6 @@ fn holidays_and_special_days_count_and_what_is_unknown_is_null() {
         ]),
         json!([false, "10:00-12:00", "Short day", "Ring twice"])
     );
-    assert_eq!(
-        server.tool("/mcp/ace", "check_hours", json!({ "at": "2027-11-26" }))["error"],
-        "validation_error"
-    );
 
     let (_project, nowhere) = open_with(hours);
     assert_eq!(state(&nowhere, "2027-11-25T10:00")[0], Value::Null);
@@ -157,4 +153,149 @@ fn a_namesake_in_another_state_is_neither_served_nor_found() {
             "{place}"
         );
     }
+}
+
+#[test]
+fn a_place_is_not_taken_for_its_region_or_its_country() {
+    let project = Project::new();
+    for (slug, keys) in [
+        (
+            "austin",
+            "address: { city: Austin, region: Texas, postal_code: 78704, country: US }",
+        ),
+        (
+            "statewide",
+            "address: { city: Waco, region: TX, country: US }\nservice_area: { places: [Texas] }",
+        ),
+        (
+            "manhattan",
+            "address: { city: New York, region: NY, country: US }\nservice_area: { places: [New York, 'Newark, NJ'] }",
+        ),
+        (
+            "paris",
+            "address: { city: Paris, country: FR }\nservice_area: { places: [Paris] }",
+        ),
+    ] {
+        project.business(slug, &format!("name: {slug}\n{keys}"));
+    }
+    let server = project.serve();
+    for (place, slugs) in [
+        ("Springfield, Texas", "statewide"),
+        ("Springfield, USA", ""),
+        ("Paris, Texas", "statewide"),
+        ("Paris, France", "paris"),
+        ("Austin, TX", "austin statewide"),
+        ("78704-1234", "austin"),
+        ("Texas", "austin statewide"),
+        ("United States", "austin manhattan statewide"),
+        ("Buffalo, New York", ""),
+        ("1 Broadway, New York", "manhattan"),
+        ("Newark, New Jersey", "manhattan"),
+    ] {
+        let found = server.tool("/mcp", "find_businesses", json!({ "place": place }));
+        let each = found["businesses"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|one| one["slug"].as_str().unwrap());
+        assert_eq!(Vec::from_iter(each).join(" "), slugs, "{place}");
+        assert_eq!(found["total"], slugs.split_whitespace().count());
+    }
+    for (slug, place, served) in [
+        ("paris", "Paris, Texas", Value::Null),
+        ("paris", "France", Value::Null),
+        ("statewide", "Dallas", Value::Null),
+        ("statewide", "Dallas, TX", json!(true)),
+    ] {
+        let answer = server.tool(
+            &format!("/mcp/{slug}"),
+            "check_service_area",
+            json!({ "place": place }),
+        );
+        assert_eq!(answer["served"], served, "{slug} {place}");
+    }
+}
+
+#[test]
+fn an_address_is_in_its_countrys_order_and_a_hidden_one_ends_at_the_district() {
+    let project = Project::new();
+    let cases = [
+        (
+            "DE, street: Hohe Str. 1, city: Köln, postal_code: 50667",
+            false,
+            "Hohe Str. 1, 50667 Köln, DE",
+        ),
+        (
+            "US, street: 1 Elm St, city: Austin, region: TX, postal_code: 78704",
+            false,
+            "1 Elm St, Austin, TX 78704, US",
+        ),
+        (
+            "JP, street: 神南1-2-3, city: 渋谷区, region: 東京都, postal_code: 150-0041",
+            false,
+            "150-0041 東京都 渋谷区 神南1-2-3, JP",
+        ),
+        (
+            "US, street: 1 Elm St, city: Austin, postal_code: 78704-1234",
+            true,
+            "Austin, 78704, US",
+        ),
+        (
+            "GB, street: 1 Elm St, city: Nottingham, postal_code: NG1 5FS",
+            true,
+            "Nottingham, NG1, GB",
+        ),
+    ];
+    for (number, (address, is_hidden, _)) in cases.iter().enumerate() {
+        let yaml = format!(
+            "name: Shop {number}\nhide_location: {is_hidden}\naddress: {{ country: {address} }}"
+        );
+        project.business(&format!("shop-{number}"), &yaml);
+    }
+    project.build();
+    for (number, (.., line)) in cases.iter().enumerate() {
+        let profile = project.read(&format!("site/public/shop-{number}/profile.md"));
+        assert!(profile.contains(&format!("Address: {line}\n")), "{profile}");
+    }
+    for (path, bytes) in crate::fixture::files_in(&project.path("site/public")) {
+        let text = String::from_utf8(bytes).unwrap();
+        assert!(!text.contains("-1234") && !text.contains(" 5FS"), "{path}");
+    }
+}
+
+#[test]
+fn a_price_keeps_its_tax_and_its_unit_in_every_output() {
+    let services = "services: [{ name: A, price: 90 + VAT }, { name: B, price: auf Anfrage }, { name: C, price: 40/Stunde }, { name: D, price: 9/Sack }]";
+    let project = Project::with(&format!(
+        "name: Ace\nlanguage: de\ncurrency: EUR\n{services}"
+    ));
+    let page = project
+        .build()
+        .read("site/public/ace/index.html")
+        .replace('\u{a0}', " ");
+    for words in [
+        "90 € zzgl. MwSt.",
+        "auf Anfrage",
+        "40 € pro Stunde",
+        "9 € pro Sack",
+    ] {
+        assert!(page.contains(words), "{words}");
+    }
+    assert!(
+        project
+            .read("site/public/ace/profile.md")
+            .contains("90 EUR + VAT")
+    );
+    let offers = project.json("site/public/ace/schema.jsonld")["@graph"][0]["makesOffer"].take();
+    assert_eq!(
+        json!([
+            offers[0]["price"],
+            offers[0]["priceSpecification"]["valueAddedTaxIncluded"]
+        ]),
+        json!([null, false])
+    );
+    assert_eq!(
+        Vec::from_iter(offers[1].as_object().unwrap().keys()),
+        ["@type", "itemOffered"]
+    );
 }

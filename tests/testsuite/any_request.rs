@@ -240,6 +240,15 @@ fn any_arguments_get_an_answer_by_the_schema_or_a_refusal_that_stores_nothing() 
     );
     let values = (prop::collection::vec(value, 8), any::<u8>());
     let (answered, receipts) = (RefCell::new(BTreeSet::new()), RefCell::new(BTreeSet::new()));
+    let openapi = project.json("site/public/ace/openapi.json");
+    let documented = |name: &str| {
+        let (_, item) = openapi["paths"]
+            .as_object()?
+            .iter()
+            .find(|(path, _)| path.ends_with(&format!("/{name}")))?;
+        let schema = &item["post"]["responses"]["200"]["content"]["application/json"]["schema"];
+        schema.get("required").map(|_| schema)
+    };
     for_any((select(tools), values), |((path, tool), (values, care))| {
         let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
         let names = schema["properties"].as_object().unwrap().keys().cloned();
@@ -252,7 +261,7 @@ fn any_arguments_get_an_answer_by_the_schema_or_a_refusal_that_stores_nothing() 
             Some((name, value?))
         };
         let arguments = Value::from_iter(names.zip(values).filter_map(argument));
-        let Some(answer_schema) = tool.get("outputSchema") else {
+        let Some(answer_schema) = tool.get("outputSchema").or_else(|| documented(name)) else {
             return;
         };
         let answer = server.tool(path, name, arguments.clone());

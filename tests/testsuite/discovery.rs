@@ -255,3 +255,71 @@ fn text_is_gzipped_for_those_who_accept_it() {
         304
     );
 }
+
+#[test]
+fn setup_asks_only_for_what_the_business_can_change() {
+    let steps = |website: &str| {
+        let project = Project::with(&format!("name: Ace\nwebsite: {website}"));
+        project.run(&["setup", "ace"]).succeeds().stdout.clone()
+    };
+    let own = steps("https://www.ace.example");
+    assert!(
+        [
+            "_mcp.ace.example.",
+            "_agent.ace.example.",
+            "_agent.www.ace.example."
+        ]
+        .iter()
+        .all(|name| own.contains(name))
+    );
+    let (profile, builder) = (
+        steps("https://www.facebook.com/ace"),
+        steps("https://ace.wixsite.com/home"),
+    );
+    assert!(
+        !profile.contains("TXT")
+            && !profile.contains("<head>")
+            && profile.contains("https://agents.example/ace/")
+    );
+    assert!(!builder.contains("TXT") && builder.contains("<head>"));
+}
+
+#[test]
+fn each_reader_gets_the_form_that_it_takes() {
+    let project = Project::with(crate::fixture::SALON);
+    let server = project.serve();
+    let (mut older, newer) = (
+        server.get("/ace/openapi.json").json(),
+        server.get("/ace/openapi-3.1.json").json(),
+    );
+    assert_eq!(older["openapi"], "3.0.3");
+    older["openapi"] = "3.1.0".into();
+    assert_eq!(older, newer);
+
+    let page = server.get("/ace/");
+    assert!(
+        page.header("link")
+            .starts_with("<https://agents.example/ace/.well-known/ard.json>; rel=\"ard\"")
+    );
+    for entry in server.get("/ace/.well-known/ard.json").json()["entries"]
+        .as_array()
+        .unwrap()
+    {
+        assert!((2..=5).contains(&entry["representativeQueries"].as_array().unwrap().len()));
+    }
+    for pasted in [page.body, server.get("/ace/setup.html").body] {
+        assert!(pasted.contains("WebAPI") && !pasted.contains("SoftwareApplication"));
+    }
+    assert!(
+        server
+            .get("/ace/schema.jsonld")
+            .body
+            .contains("SoftwareApplication")
+    );
+    let junk = server.rpc(
+        "/mcp/ace",
+        "tools/list",
+        serde_json::json!({ "cursor": "junk" }),
+    );
+    assert_eq!(junk.rpc_error(), (200, -32602));
+}

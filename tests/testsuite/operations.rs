@@ -35,13 +35,12 @@ fn every_public_operation_is_a_tool_a_route_an_openapi_operation_and_a_line_of_l
             tool["inputSchema"],
             "{name}"
         );
-        if name != "get_business_profile" {
-            assert_eq!(
-                schema(&item["post"]["responses"]["200"]),
-                tool["outputSchema"],
-                "{name}"
-            );
-        }
+        let results = schema(&item["post"]["responses"]["200"]);
+        assert_eq!(
+            results["properties"] == json!({}),
+            name == "get_business_profile",
+            "{name}"
+        );
         assert_eq!(
             item["post"]["x-openai-isConsequential"],
             tool["annotations"]["destructiveHint"]

@@ -25,16 +25,7 @@ policies:
 ";
 
 fn index(language: &str, titles: &[&str]) -> SearchIndex {
-    let fact = |title: &&str| {
-        (
-            Fact {
-                kind: "faq".into(),
-                title: (*title).into(),
-                text: String::new(),
-            },
-            String::new(),
-        )
-    };
+    let fact = |title: &&str| (Fact::new("faq", title, String::new()), String::new());
     SearchIndex::build(language, titles.iter().map(fact).collect())
 }
 
@@ -47,7 +38,7 @@ fn answers(language: &str, pairs: &[(&str, &str)], unanswered: &str) {
     let index = index(language, &titles);
     for &(question, title) in pairs {
         assert_eq!(
-            index.search(question, 1).first().map(|fact| &*fact.title),
+            index.search(question).first().map(|fact| &*fact.title),
             Some(title),
             "{question}"
         );

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use shopsign_fetch::{self as fetch, Lookup};
+use shopsign_model::platforms::Control;
 use url::Url;
 
 use super::page::Page;
@@ -94,11 +95,20 @@ pub(super) fn check_records(audit: &mut Audit, website: &Url) {
         return;
     };
     let host = website.host_str().unwrap_or_default();
-    for (label, version, keys) in RECORDS {
-        let (name, check) = (
-            format!("{label}.{}", host.strip_prefix("www.").unwrap_or(host)),
-            format!("DNS {label}"),
-        );
+    if Control::of(website) != Control::All {
+        let note =
+            format!("TXT records were not checked, as the DNS of {host} is not the business's.");
+        return audit.report.note(&note);
+    }
+    let zone = host.strip_prefix("www.").unwrap_or(host);
+    // An agent looks for `_agent` under the very host that it was given.
+    let under_www = (host != zone).then_some((RECORDS[1], host, " (www)"));
+    for ((label, version, keys), host, mark) in RECORDS
+        .map(|record| (record, zone, ""))
+        .into_iter()
+        .chain(under_www)
+    {
+        let (name, check) = (format!("{label}.{host}"), format!("DNS {label}{mark}"));
         match resolver.texts(&name) {
             Ok(texts) => {
                 let reading = read(&texts, version, keys).context(name);

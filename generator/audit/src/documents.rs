@@ -28,10 +28,10 @@ pub(super) fn check_root(audit: &mut Audit, root: &Url) {
     }
     let optional = [Profile, ServerCard, AiCatalog, ApiCatalog, Robots, Sitemap]
         .map(|format| (format, format.path()));
-    for (format, path) in optional
-        .into_iter()
-        .chain([(AiCatalog, ".well-known/ard.json")])
-    {
+    for (format, path) in optional.into_iter().chain([
+        (AiCatalog, ".well-known/ard.json"),
+        (OpenApi, "openapi-3.1.json"),
+    ]) {
         check_file(
             audit,
             Signal::optional(name(path), REBUILD),

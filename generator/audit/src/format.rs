@@ -18,7 +18,8 @@ pub(super) enum Format {
 
 impl Format {
     /// The relations that lead to files.
-    pub(super) const LINKED: [(&str, Self); 5] = [
+    pub(super) const LINKED: [(&str, Self); 6] = [
+        ("ard", Self::AiCatalog),
         ("ai-catalog", Self::AiCatalog),
         ("api-catalog", Self::ApiCatalog),
         ("service-desc", Self::OpenApi),

@@ -20,6 +20,7 @@ mod reading;
 mod report;
 mod resolver;
 mod signal;
+mod stale_copy;
 mod state;
 mod status;
 mod text_readers;
@@ -60,6 +61,9 @@ fn check_business(audit: &mut Audit, entry: &entry::Entry) {
     if let Some(page) = &entry.page {
         documents::check_root(audit, root);
         page_signals::check_business_page(audit, page, root);
+    }
+    if let (Some(website), Some(page)) = (&entry.website, &entry.page) {
+        stale_copy::check(audit, website, page);
     }
     match (&entry.website, &entry.page) {
         (Some(website), _) => page_signals::check_website(audit, website, root),

@@ -87,7 +87,7 @@ fn links(links: &[Link], root: &Url) -> Result<Reading> {
     for (rel, format) in Format::LINKED {
         let urls = links
             .iter()
-            .filter(|link| Format::of_link(link) == Some(format))
+            .filter(|link| link.rel == rel && Format::of_link(link) == Some(format))
             .map(|link| &link.url);
         // Beside the business's file, a website may link one of its own.
         match urls.min_by_key(|url| **url != below(root, format.path())) {

@@ -74,7 +74,10 @@ pub(super) fn check(
     (!entry.services.is_empty()).then(|| BookingRules {
         services: bookable,
         capacity,
-        hours: entry.hours.as_ref().map(|hours| hours.0.clone()),
+        hours: Hours {
+            regular: entry.hours.as_ref().map(|hours| hours.0.clone()),
+            special: Vec::new(),
+        },
         buffer: minutes(entry.buffer, 0),
         notice,
         horizon,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use shopsign_model::hours::Hours;
+use shopsign_model::hours::{Hours, OtherHours};
 use shopsign_model::manifest::{Action, BookingRules, Destination, Point};
 
 use super::defaults::Layers;
@@ -12,7 +12,7 @@ use super::profile::Profile;
 use super::read::{Read, missing};
 use super::values::{Colour, Host, Slug};
 use super::yaml::{Node, Yaml};
-use super::{actions, booking, idle_keys, notify, schedule};
+use super::{actions, booking, idle_keys, notify, other_hours, schedule};
 use crate::diagnostics::{Located, Location, Problem, Report};
 
 /// All that the content says about one business.
@@ -35,6 +35,8 @@ pub struct Business {
     pub profile: Profile,
     /// When it is open.
     pub hours: Hours,
+    /// When its parts are.
+    pub other_hours: Vec<OtherHours>,
     /// Where it is, even if the profile hides that.
     pub coordinates: Option<Point>,
     /// Its street, even if the profile hides that.
@@ -88,6 +90,7 @@ impl Business {
             std::mem::take(&mut file.special_hours),
             report,
         );
+        let other_hours = other_hours::check(std::mem::take(&mut file.other_hours), &hours, report);
         let booking = file
             .booking
             .as_ref()
@@ -144,9 +147,10 @@ impl Business {
                 lat: geo.lat.get(),
                 lon: geo.lon.get(),
             }),
-            profile: Profile::check(file, name, &hours, booking.as_ref(), report),
+            profile: Profile::check(file, name, (&hours, &other_hours), booking.as_ref(), report),
             booking,
             hours,
+            other_hours,
             layers,
         })
     }
@@ -167,6 +171,7 @@ fn require_keys(node: &Node, top: &Location, report: &mut Report) {
     if let (Some(hours), None) = (
         node.get("hours")
             .or(node.get("special_hours").filter(is_given))
+            .or(node.get("other_hours").filter(is_given))
             .or(node.get("booking").and_then(|booking| booking.get("hours"))),
         node.get("timezone"),
     ) {
@@ -182,7 +187,7 @@ fn require_keys(node: &Node, top: &Location, report: &mut Report) {
     let is_paid = |price: &&Node| {
         price
             .text()
-            .is_some_and(|text| super::values::Price::free(text.trim()).is_none())
+            .is_some_and(|text| super::values::Price::without_amount(text.trim()).is_none())
     };
     if let (Some(price), None) = (
         services

@@ -81,7 +81,8 @@ section! {
         address: Option<Address>,
         /// The coordinates.
         geo: Option<Located<Geo>>,
-        /// True never publishes the street or the coordinates. They still serve the service area.
+        /// True never publishes the street, the coordinates, or more of the postal code than its
+        /// district. The coordinates still serve the service area.
         hide_location: Option<bool>,
         /// An IANA time zone, such as America/Chicago. Required once there are hours.
         timezone: Option<Timezone>,
@@ -91,6 +92,8 @@ section! {
         hours_note: Option<Line>,
         /// Dates with other hours.
         special_hours: Vec<Located<SpecialHoursEntry>>,
+        /// A kitchen, a counter or an emergency line that has hours of its own.
+        other_hours: Vec<OtherHoursEntry>,
         /// Where the business works.
         service_area: Option<ServiceArea>,
         /// The ISO code of all prices, such as USD. Required once there are prices.
@@ -143,7 +146,7 @@ section! {
         street: Option<Line>,
         /// The town or city.
         city: Option<Line>,
-        /// The state, province or county.
+        /// The state, province or county, by its name or code. It chooses the public holidays.
         region: Option<Line>,
         /// The postal code.
         postal_code: Option<Line>,
@@ -181,6 +184,18 @@ section! {
 }
 
 section! {
+    /// A part of the business that has hours of its own.
+    OtherHoursEntry {
+        /// Such as "Kitchen".
+        name: Located<Line>,
+        /// Written like the opening hours, such as "24/7".
+        hours: Located<TypedHours>,
+        /// Dates on which this part has other hours.
+        special_hours: Vec<Located<SpecialHoursEntry>>,
+    }
+}
+
+section! {
     /// Where a business works. A place is served if any rule matches.
     #[derive(Debug, Serialize)]
     ServiceArea {
@@ -200,7 +215,7 @@ section! {
         name: Located<Line>,
         /// What is included, in Markdown.
         description: Option<Markdown>,
-        /// Such as 120, "from 90", "80-120", "95/hour" or "free".
+        /// Such as 120, "from 90", "80-120", "95/hour", "90 + VAT", "free" or "on request".
         price: Option<Located<Line>>,
         /// How long it takes, such as "60 min".
         duration: Option<Duration>,

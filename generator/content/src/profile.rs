@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jiff::civil::Date;
 use serde::Serialize;
-use shopsign_model::hours::{Hours, SpecialHours};
+use shopsign_model::hours::{Hours, OtherHours, SpecialHours};
 use shopsign_model::manifest::BookingRules;
 
 use super::format::{Address, BusinessFile, Faq, Geo, Link, Policy, ServiceArea, ServiceEntry};
@@ -31,6 +31,7 @@ pub struct Profile {
     pub hours: Option<String>,
     pub hours_note: Option<Line>,
     pub special_hours: Vec<SpecialDays>,
+    pub other_hours: Vec<PartsHours>,
     pub service_area: Option<ServiceArea>,
     pub currency: Option<Currency>,
     pub price_range: Option<Line>,
@@ -63,6 +64,14 @@ pub struct SpecialDays {
     note: Option<String>,
 }
 
+/// An entry of `other_hours`.
+#[derive(Debug, Serialize)]
+pub struct PartsHours {
+    name: String,
+    hours: Option<String>,
+    special_hours: Vec<SpecialDays>,
+}
+
 /// How customers book.
 #[derive(Debug, Serialize)]
 pub struct Booking {
@@ -78,7 +87,7 @@ impl Profile {
     pub(super) fn check(
         file: BusinessFile,
         name: String,
-        hours: &Hours,
+        (hours, other_hours): (&Hours, &[OtherHours]),
         slots: Option<&BookingRules>,
         report: &mut Report,
     ) -> Self {
@@ -118,16 +127,14 @@ impl Profile {
             links: file.links,
             address: file
                 .address
-                .map(|address| Address {
-                    street: address.street.filter(|_| !hidden),
-                    ..address
-                })
+                .map(|address| if hidden { address.hidden() } else { address })
                 .filter(|address| !address.line().is_empty()),
             geo: file.geo.filter(|_| !hidden).map(|geo| geo.value),
             timezone: file.timezone,
             hours: hours.regular.as_ref().map(ToString::to_string),
             hours_note: file.hours_note,
             special_hours: hours.special.iter().map(SpecialDays::of).collect(),
+            other_hours: other_hours.iter().map(PartsHours::of).collect(),
             service_area: file.service_area.filter(|area| {
                 !area.places.is_empty() || !area.postal_codes.is_empty() || area.radius_km.is_some()
             }),
@@ -159,29 +166,21 @@ impl Profile {
     }
 }
 
-impl Address {
-    /// On one line.
-    pub fn line(&self) -> String {
-        self.joined_by(", ")
-    }
-
-    /// With a language's own comma.
-    pub fn joined_by(&self, comma: &str) -> String {
-        let parts = [
-            self.street.as_deref(),
-            self.city.as_deref(),
-            self.region.as_deref(),
-            self.postal_code.as_deref(),
-            self.country.as_deref(),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(comma)
+impl PartsHours {
+    fn of(OtherHours { name, hours, .. }: &OtherHours) -> Self {
+        Self {
+            name: name.clone(),
+            hours: hours.regular.as_ref().map(ToString::to_string),
+            special_hours: hours.special.iter().map(SpecialDays::of).collect(),
+        }
     }
 }
 
 impl Service {
     fn check(entry: ServiceEntry, currency: Option<&Currency>, report: &mut Report) -> Self {
         let price = entry.price.and_then(|typed| {
-            Price::free(&typed).or_else(|| report.ok(&typed.at, Price::read(&typed, currency?)))
+            Price::without_amount(&typed)
+                .or_else(|| report.ok(&typed.at, Price::read(&typed, currency?)))
         });
         Self {
             name: entry.name,

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::defaults::Defaults;
 use super::format::SiteFile;
+use super::places::holidays;
 use super::read::Read;
-use super::{Business, BusinessText, Outline, files, holidays, unheard, yaml};
+use super::{Business, BusinessText, Outline, files, unheard, yaml};
 use crate::diagnostics::{Location, Problem, Report, Source};
 
 const SITE_FILE: &str = "content/site.yaml";

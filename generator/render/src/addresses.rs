@@ -7,10 +7,15 @@ use shopsign_content::format::SiteFile;
 use shopsign_content::values::BaseUrl;
 use shopsign_model::operations::Definition;
 
-/// The AI Catalog's path in a document root.
+/// The path in a document root of the catalog of Agentic Resource Discovery.
+pub const ARD: &str = ".well-known/ard.json";
+/// The same under its older name.
 pub const AI_CATALOG: &str = ".well-known/ai-catalog.json";
 /// The API catalog's.
 pub const API_CATALOG: &str = ".well-known/api-catalog";
+
+/// The OpenAPI document for ChatGPT.
+pub const OPENAPI_3_1: &str = "openapi-3.1.json";
 
 /// The host in an address.
 pub fn host_of(url: &str) -> String {

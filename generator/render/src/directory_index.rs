@@ -9,7 +9,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use shopsign_model::manifest::{Card, Directory, Opening, Place};
 use shopsign_model::search::{Fact, SearchIndex};
 
-use super::{Listing, Subject};
+use super::{Listing, Subject, search};
 
 /// What the directory needs of a business, beside its [`Listing`].
 #[derive(Serialize, Deserialize)]
@@ -26,15 +26,6 @@ pub(super) struct Listed {
 impl Listed {
     pub(super) fn of(subject: &Subject<'_>) -> Result<Self> {
         let profile = &subject.business.profile;
-        // `CafeOrCoffeeShop` is found as "coffee shop".
-        let spaced = |c: char| [c.is_uppercase().then_some(' '), Some(c)];
-        let kind = profile
-            .r#type
-            .replace("LocalBusiness", "")
-            .chars()
-            .flat_map(spaced)
-            .flatten()
-            .collect();
         let services = profile
             .services
             .iter()
@@ -46,7 +37,7 @@ impl Listed {
             .chain(services);
         Ok(Self {
             language: profile.language.primary().into(),
-            kind,
+            kind: search::trade(profile),
             about: about.map(|text| &**text).collect::<Vec<_>>().join(". "),
             place: subject.manifest.place.clone(),
             opening: to_raw_value(&Opening::of(&subject.manifest))?,
@@ -79,11 +70,7 @@ pub(super) fn directory(businesses: &[(&Listing, &Listed)]) -> Result<Directory>
     let entry = |&at: &usize| {
         let (listing, listed) = businesses[at];
         (
-            Fact {
-                kind: String::new(),
-                title: listing.name.clone(),
-                text: listed.about.clone(),
-            },
+            Fact::new("", &listing.name, listed.about.clone()),
             listed.kind.clone(),
         )
     };

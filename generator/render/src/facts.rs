@@ -18,8 +18,16 @@ pub(super) struct Facts<'a> {
     /// Whether later rows of `hours` take precedence over earlier ones.
     pub(super) hours_have_exceptions: bool,
     pub(super) special_hours: Vec<Row>,
+    pub(super) other_hours: Vec<OtherHours<'a>>,
     pub(super) service_area: Vec<String>,
     pub(super) services: Vec<Service<'a>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct OtherHours<'a> {
+    pub(super) name: &'a str,
+    /// The usual ones, and then the special days.
+    pub(super) rows: Vec<Row>,
 }
 
 #[derive(Serialize)]
@@ -78,6 +86,22 @@ impl<'a> Facts<'a> {
                 .map(|value| price(value, &money, words)),
             duration: service.duration.map(|value| duration(value, words)),
         });
+        let other_hours = |other: &'a shopsign_model::hours::OtherHours| {
+            let usual = other
+                .hours
+                .regular
+                .iter()
+                .flat_map(|schedule| hours_text::regular(schedule, words));
+            let special = other
+                .hours
+                .special
+                .iter()
+                .map(|special| hours_text::special(special, words));
+            OtherHours {
+                name: &other.name,
+                rows: usual.chain(special).collect(),
+            }
+        };
         Self {
             phone: profile.phone.as_ref().map(|phone| &*phone.shown),
             dialled: profile
@@ -98,6 +122,7 @@ impl<'a> Facts<'a> {
                 .iter()
                 .map(|special| hours_text::special(special, words))
                 .collect(),
+            other_hours: business.other_hours.iter().map(other_hours).collect(),
             service_area: profile
                 .service_area
                 .as_ref()
@@ -122,18 +147,36 @@ fn for_people(amount: &str, words: &Words) -> String {
 
 fn price(price: &Price, money: &dyn Fn(&Amount) -> String, words: &Words) -> String {
     let amounts = match (&price.min, &price.max) {
+        _ if price.on_request => words.get("on_request").into(),
         (None, None) => words.get("free").into(),
         (Some(min), None) => words.fill("price_from", &[&money(min)]),
         (None, Some(max)) => words.fill("price_up_to", &[&money(max)]),
         (Some(min), Some(max)) if min == max => money(min),
         (Some(min), Some(max)) => words.fill("range", &[&money(min), &money(max)]),
     };
-    let Some(unit) = &price.per else {
-        return amounts;
+    let with_unit = match &price.per {
+        // Any other unit is shown as the owner wrote it.
+        Some(unit) => words.fill(
+            "price_per",
+            &[
+                &amounts,
+                words.find(&format!("unit_{unit}")).unwrap_or(unit),
+            ],
+        ),
+        None => amounts,
     };
-    // Any other unit is shown as the owner wrote it.
-    let unit = words.find(&format!("unit_{unit}")).unwrap_or(unit);
-    words.fill("price_per", &[&amounts, unit])
+    let Some(tax) = &price.tax else {
+        return with_unit;
+    };
+    let name = words
+        .find(&format!("tax_{}", tax.name.to_lowercase()))
+        .unwrap_or(tax.name);
+    let key = if tax.is_included {
+        "price_with_tax"
+    } else {
+        "price_plus_tax"
+    };
+    words.fill(key, &[&with_unit, &tax.called(name)])
 }
 
 fn duration(Duration(minutes): Duration, words: &Words) -> String {

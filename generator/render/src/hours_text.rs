@@ -11,6 +11,17 @@ pub(super) struct Row {
     pub(super) days: String,
     pub(super) times: String,
     pub(super) note: Option<String>,
+    /// Of special days.
+    #[serde(skip)]
+    pub(super) last_day: Option<Date>,
+}
+
+impl Row {
+    /// On one line.
+    pub(super) fn line(&self) -> String {
+        let note = self.note.as_ref().map(|note| format!(" ({note})"));
+        format!("{}: {}{}", self.days, self.times, note.unwrap_or_default())
+    }
 }
 
 /// The plan of each weekday under rules that name only weekdays.
@@ -70,6 +81,7 @@ pub(super) fn regular(schedule: &Schedule, words: &Words) -> Vec<Row> {
             days: weekdays(Weekdays::range(days[0], days[days.len() - 1]), words),
             times,
             note: None,
+            last_day: None,
         }
     });
     table
@@ -77,6 +89,7 @@ pub(super) fn regular(schedule: &Schedule, words: &Words) -> Vec<Row> {
             days: rule_days(rule, words),
             times: rule_times(rule, words),
             note: rule.comment.clone(),
+            last_day: None,
         }))
         .collect()
 }
@@ -110,6 +123,7 @@ pub(super) fn special(special: &SpecialHours, words: &Words) -> Row {
         days,
         times,
         note: Some(words.list(notes)).filter(|note| !note.is_empty()),
+        last_day: Some(special.to),
     }
 }
 

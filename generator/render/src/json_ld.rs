@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use shopsign_content::profile::{Profile, Service};
 use shopsign_content::values::{Amount, Markdown};
+use shopsign_model::hours::OtherHours;
 
 use super::subject::JsonLd;
 use super::{File, Subject, json_ld_hours, pruned};
@@ -14,13 +15,22 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
 
 pub(super) fn graph(subject: &Subject<'_>) -> JsonLd {
     let nodes = [business(subject), faq_page(subject), mcp_server(subject)];
-    let graph = pruned(Value::from_iter([
+    let mut graph = pruned(Value::from_iter([
         ("@context", "https://schema.org".into()),
         ("@graph", Value::from_iter(nodes)),
     ]));
+    let file = File::json("", &graph).bytes;
+    // On a page, Google takes a `SoftwareApplication` with no offer and no rating for an error.
+    if let Some(Value::Object(server)) = graph["@graph"]
+        .as_array_mut()
+        .and_then(|nodes| nodes.last_mut())
+    {
+        server.insert("@type".into(), "WebAPI".into());
+        server.shift_remove("applicationCategory");
+    }
     let compact = serde_json::to_string(&graph).unwrap_or_default();
     JsonLd {
-        file: File::json("", &graph).bytes,
+        file,
         for_script: compact.replace('<', "\\u003c"),
     }
 }
@@ -58,6 +68,11 @@ fn business(subject: &Subject<'_>) -> Value {
     });
     node["openingHoursSpecification"] =
         json_ld_hours::specifications(&subject.business.hours).into();
+    let feature = |other: &OtherHours| {
+        let hours = json_ld_hours::specifications(&other.hours);
+        json!({ "@type": "LocationFeatureSpecification", "name": other.name, "value": true, "hoursAvailable": hours })
+    };
+    node["amenityFeature"] = subject.business.other_hours.iter().map(feature).collect();
     node["areaServed"] = areas(profile).into();
     node["makesOffer"] = profile
         .services
@@ -101,7 +116,7 @@ fn areas(profile: &Profile) -> Vec<Value> {
 fn offer(service: &Service, profile: &Profile) -> Value {
     let mut offer = json!({ "@type": "Offer", "itemOffered": null });
     offer["itemOffered"] = json!({ "@type": "Service", "name": service.name, "description": service.description.as_ref().map(Markdown::plain) });
-    let Some(price) = &service.price else {
+    let Some(price) = service.price.as_ref().filter(|price| !price.on_request) else {
         return offer;
     };
     let number = |amount: &Option<Amount>| {
@@ -110,7 +125,7 @@ fn offer(service: &Service, profile: &Profile) -> Value {
             .and_then(|amount| amount.parse::<serde_json::Number>().ok())
     };
     let exact = (price.min == price.max).then(|| price.min.as_deref().unwrap_or("0"));
-    if exact.is_some() && price.per.is_none() {
+    if exact.is_some() && price.per.is_none() && price.tax.is_none() {
         offer["price"] = exact.into();
         offer["priceCurrency"] = profile.currency.as_deref().into();
     } else {
@@ -121,6 +136,7 @@ fn offer(service: &Service, profile: &Profile) -> Value {
             "maxPrice": number(&price.max).filter(|_| exact.is_none()),
             "priceCurrency": profile.currency,
             "unitText": price.per,
+            "valueAddedTaxIncluded": price.tax.as_ref().map(|tax| tax.is_included),
         });
     }
     offer

@@ -4,23 +4,22 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use shopsign_content::Business;
+use shopsign_content::places::holidays;
 use shopsign_content::read::Scalar;
-use shopsign_content::values::{Language, Line};
-use shopsign_content::{Business, holidays};
-use shopsign_model::manifest::{
-    self, Contact, Identity, PageHeaders, Place, Point, Settings, Urls, Words, comparable,
-};
+use shopsign_content::values::Language;
+use shopsign_model::manifest::{self, Contact, Identity, PageHeaders, Settings, Urls, Words};
 
 use super::addresses::Addresses;
 use super::discovery::{links, server_card};
 use super::style::Style;
-use super::{Site, editing, forms, mail, search};
+use super::{Site, editing, forms, mail, place, search};
 
 /// The site's part of the index.
 pub(super) fn settings(
     site: &Site<'_>,
     mut languages: BTreeSet<&str>,
-    countries: BTreeSet<&str>,
+    holiday_places: BTreeSet<&str>,
 ) -> Result<Settings> {
     languages.insert("en");
     let language = |code: &str| {
@@ -39,9 +38,9 @@ pub(super) fn settings(
             policy: site.own_style()?.policy.clone(),
         },
         notify: site.notify(),
-        holidays: countries
+        holidays: holiday_places
             .into_iter()
-            .filter_map(|country| Some((country.into(), Arc::new(holidays::of(country)?))))
+            .filter_map(|place| Some((place.into(), Arc::new(holidays::of(place)?))))
             .collect(),
         languages: languages.into_iter().map(language).collect::<Result<_>>()?,
     })
@@ -74,10 +73,13 @@ pub(super) fn of(
         },
         summary: profile.summary.as_deref().map(String::from),
         hours: business.hours.clone(),
+        other_hours: business.other_hours.clone(),
+        // It follows from the rendered profile.
+        lapsing: Default::default(),
         hours_note: profile.hours_note.as_deref().map(String::from),
-        holiday_country: business.holiday_country().map(String::from),
+        holiday_place: business.holiday_place(),
         holidays: None,
-        place: place(business),
+        place: place::of(business),
         booking: business.booking.clone(),
         identity: Identity {
             name: format!(
@@ -111,60 +113,5 @@ pub(super) fn of(
         actions: forms::worded(&business.actions, words),
         search: search::index(business, words),
         content: editing::content(business),
-    }
-}
-
-fn place(business: &Business) -> Place {
-    let (address, area) = (
-        business.profile.address.as_ref(),
-        business.profile.service_area.as_ref(),
-    );
-    let names = address.into_iter().flat_map(|address| {
-        [
-            address.city.as_deref(),
-            address.region.as_deref(),
-            address.postal_code.as_deref(),
-            address.country.as_deref(),
-        ]
-    });
-    let country =
-        address.and_then(|address| celes::Country::from_alpha2(address.country.as_deref()?).ok());
-    let all_comparable = |names: &[Line]| names.iter().map(|name| comparable(name)).collect();
-    // Enough questions about an exact radius would find its centre, so a hidden one is rounded to
-    // about a kilometre.
-    let is_hidden = business.profile.geo.is_none();
-    let blurred = |degrees: f64| {
-        if is_hidden {
-            (degrees * 100.0).round() / 100.0
-        } else {
-            degrees
-        }
-    };
-    Place {
-        point: business.coordinates.map(|point| Point {
-            lat: blurred(point.lat),
-            lon: blurred(point.lon),
-        }),
-        blur_km: if is_hidden { 0.8 } else { 0.0 },
-        city: address
-            .and_then(|address| address.city.as_deref())
-            .map(String::from),
-        names: names
-            .chain([country.as_ref().map(|country| country.long_name)])
-            .flatten()
-            .map(comparable)
-            .collect(),
-        region: address
-            .and_then(|address| address.region.as_deref())
-            .map(comparable),
-        served_places: area
-            .map(|area| all_comparable(&area.places))
-            .unwrap_or_default(),
-        served_codes: area
-            .map(|area| all_comparable(&area.postal_codes))
-            .unwrap_or_default(),
-        radius_km: area
-            .and_then(|area| area.radius_km.as_ref())
-            .map(|km| km.get()),
     }
 }

@@ -1,4 +1,5 @@
-//! `openapi.json`: a business's operations, in OpenAPI 3.0.3.
+//! `openapi.json` and `openapi-3.1.json`: a business's operations, for importers that take only one
+//! version or the other.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -13,7 +14,11 @@ use shopsign_model::names::Named;
 use shopsign_model::operations::{Definition, Effect, flat_schema, public};
 use shopsign_model::refusal::{ErrorKind, Failure};
 
+use super::addresses::OPENAPI_3_1;
 use super::{File, Subject, shortened};
+
+const OLDER: &str = "3.0.3";
+const NEWER: &str = "3.1.0";
 
 /// Importers refuse longer descriptions.
 const LONGEST_FOR_OPERATION: usize = 300;
@@ -85,7 +90,7 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
         .map(Definition::of_action)
         .chain(public::built_in(business));
     let document = Document {
-        openapi: "3.0.3",
+        openapi: OLDER,
         info: json!({ "title": business.name, "description": about, "version": "1.0.0" }),
         servers: json!([{ "url": addresses.api }]),
         security: [],
@@ -94,8 +99,14 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
             .collect(),
         components: &COMPONENTS,
     };
-    Ok(File::compact_json("openapi.json", &document)
-        .with_aliases(&["docs/openapi.json", "api/openapi.json"]))
+    let older = File::compact_json("openapi.json", &document);
+    // Flat schemas use nothing in which the two versions differ, and the version comes first.
+    let mut newer = File::new(OPENAPI_3_1, older.bytes.clone());
+    let at = r#"{"openapi":""#.len();
+    newer.bytes.splice(at..at + OLDER.len(), NEWER.bytes());
+    let mut files = older.with_aliases(&["docs/openapi.json", "api/openapi.json"]);
+    files.push(newer);
+    Ok(files)
 }
 
 fn as_paths<S: Serializer>(

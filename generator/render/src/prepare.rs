@@ -7,7 +7,7 @@ use tera::Context;
 use super::addresses::Addresses;
 use super::discovery::links;
 use super::facts::Facts;
-use super::{Site, Subject, contract, forms, json_ld, manifest};
+use super::{Site, Subject, contract, forms, json_ld, manifest, profile};
 
 impl<'a> Subject<'a> {
     /// Works out what several outputs share.
@@ -39,9 +39,11 @@ impl<'a> Subject<'a> {
             manifest,
             context,
             forms: Default::default(),
+            profile: String::new(),
             json_ld: Default::default(),
         };
         subject.forms = forms::render(&subject, &subject.context)?;
+        (subject.profile, subject.manifest.lapsing) = profile::markdown(&subject)?;
         subject.json_ld = json_ld::graph(&subject);
         Ok(subject)
     }

@@ -1,161 +1,259 @@
 //! The facts that `search_business_info` looks through.
 
 use shopsign_content::Business;
-use shopsign_content::values::{Line, Markdown};
-use shopsign_model::manifest::Words;
-use shopsign_model::search::{Fact, SearchIndex};
+use shopsign_content::profile::Profile;
+use shopsign_content::values::{Amount, Line, Markdown};
+use shopsign_model::manifest::{Lapsing, Words};
+use shopsign_model::search::{CONTACT, Fact, OVERVIEW, SERVICE, SearchIndex};
 
 use super::facts::Facts;
 use super::hours_text::Row;
+use super::lapsing;
+
+/// In a list of services that is one fact.
+const MOST_LISTED: usize = 40;
+
+/// Facts, each with further words that should find it.
+struct Entries<'a> {
+    list: Vec<(Fact, String)>,
+    words: &'a Words,
+}
 
 pub(super) fn index(business: &Business, words: &Words) -> SearchIndex {
     let (profile, facts) = (&business.profile, Facts::for_agents(business, words));
-    let mut entries = Vec::new();
-    let mut add = |kind: &str, title: &str, parts: Vec<Option<String>>, keywords: &str| {
-        let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n");
-        if !text.is_empty() || kind == "service" {
-            entries.push((
-                Fact {
-                    kind: kind.into(),
-                    title: title.into(),
-                    text,
-                },
-                keywords.to_owned(),
-            ));
-        }
-    };
-    let labelled = |label: &str, value: Option<&str>| {
-        value.map(|value| format!("{}: {value}", words.get(label)))
+    let mut entries = Entries {
+        list: Vec::new(),
+        words,
     };
     for faq in &profile.faqs {
-        add(
+        entries.add(
             "faq",
             &faq.question,
-            vec![Some(faq.answer.plain())],
-            &joined(&faq.keywords),
+            [Some(faq.answer.plain())],
+            joined(&faq.keywords),
         );
     }
-    for (service, typed) in facts.services.iter().zip(&profile.services) {
-        let parts = vec![
-            service.description.map(Markdown::plain),
-            labelled("price", service.price.as_deref()),
-            labelled("duration", service.duration.as_deref()),
-        ];
-        add(
-            "service",
-            service.name,
-            parts,
-            &format!("{} {}", joined(&typed.keywords), words.get("services")),
-        );
-    }
+    let by_price = entries.add_services(profile, &facts);
     for policy in &profile.policies {
-        add("policy", &policy.title, vec![Some(policy.text.plain())], "");
+        entries.add(
+            "policy",
+            &policy.title,
+            [Some(policy.text.plain())],
+            String::new(),
+        );
     }
     for link in &profile.links {
-        add("link", &link.label, vec![Some(link.url.to_string())], "");
+        entries.add(
+            "link",
+            &link.label,
+            [Some(link.url.to_string())],
+            String::new(),
+        );
     }
-    let row = |row: &Row| {
-        Some(format!(
-            "{}: {}{}",
-            row.days,
-            row.times,
-            row.note
+    entries.add_hours(profile, &facts);
+    entries.add_essentials(profile, &facts);
+    SearchIndex::build(&profile.language, entries.list)
+        .about(&profile.name, &trade(profile))
+        .priced(by_price)
+}
+
+/// Its type in words: `CafeOrCoffeeShop` is found as "coffee shop".
+pub(super) fn trade(profile: &Profile) -> String {
+    let spaced = |c: char| [c.is_uppercase().then_some(' '), Some(c)];
+    profile
+        .r#type
+        .replace("LocalBusiness", "")
+        .chars()
+        .flat_map(spaced)
+        .flatten()
+        .collect()
+}
+
+impl Entries<'_> {
+    /// Its text is the parts that there are, each on a line. With none, only a service is a fact.
+    fn add(
+        &mut self,
+        kind: &str,
+        title: &str,
+        parts: impl IntoIterator<Item = Option<String>>,
+        keywords: String,
+    ) -> Option<&mut Fact> {
+        let text = Vec::from_iter(parts.into_iter().flatten()).join("\n");
+        if text.is_empty() && kind != SERVICE {
+            return None;
+        }
+        self.list.push((Fact::new(kind, title, text), keywords));
+        self.list.last_mut().map(|(fact, _)| fact)
+    }
+
+    /// With the title and the keywords that the theme has under those keys.
+    fn add_worded(
+        &mut self,
+        kind: &str,
+        [title, keywords]: [&str; 2],
+        parts: impl IntoIterator<Item = Option<String>>,
+    ) {
+        self.add(
+            kind,
+            self.words.get(title),
+            parts,
+            self.words.get(keywords).into(),
+        );
+    }
+
+    fn labelled(&self, label: &str, value: Option<&str>) -> Option<String> {
+        value.map(|value| format!("{}: {value}", self.words.get(label)))
+    }
+
+    /// Gives the places of those that have an amount, from the cheapest up.
+    fn add_services(&mut self, profile: &Profile, facts: &Facts<'_>) -> Vec<usize> {
+        let first = self.list.len();
+        for (service, typed) in facts.services.iter().zip(&profile.services) {
+            let parts = [
+                service.description.map(Markdown::plain),
+                self.labelled("price", service.price.as_deref()),
+                self.labelled("duration", service.duration.as_deref()),
+            ];
+            self.add(SERVICE, service.name, parts, joined(&typed.keywords));
+        }
+        let least = |at: usize| {
+            let price = profile.services[at]
+                .price
                 .as_ref()
-                .map(|note| format!(" ({note})"))
-                .unwrap_or_default()
-        ))
-    };
-    let notes = [
-        facts
-            .hours_have_exceptions
-            .then(|| words.get("exceptions").into()),
-        profile.hours_note.as_deref().map(String::from),
-    ];
-    let hours = facts
-        .hours
-        .iter()
-        .map(row)
-        .chain(notes)
-        .chain(facts.special_hours.iter().map(row));
-    add(
-        "hours",
-        words.get("opening_hours"),
-        hours
-            .chain([labelled(
-                "timezone",
-                profile
-                    .timezone
-                    .as_deref()
-                    .filter(|_| profile.hours.is_some()),
-            )])
-            .collect(),
-        words.get("search_hours"),
-    );
-    let contact = vec![
-        labelled("phone", facts.phone),
-        labelled("email", profile.email.as_deref()),
-        labelled("website", profile.website.as_deref()),
-    ];
-    let answers = profile
-        .response_time
-        .as_deref()
-        .map(|time| words.fill("usually_answers", &[time]));
-    add(
-        "contact",
-        words.get("contact"),
-        [contact, vec![answers]].concat(),
-        words.get("search_contact"),
-    );
-    add(
-        "contact",
-        words.get("address"),
-        vec![facts.address.clone()],
-        words.get("search_address"),
-    );
-    add(
-        "area",
-        words.get("service_area"),
-        facts.service_area.iter().cloned().map(Some).collect(),
-        words.get("search_area"),
-    );
-    add(
-        "credentials",
-        words.get("credentials"),
-        profile
+                .filter(|price| !price.on_request)?;
+            Some(
+                price
+                    .min
+                    .as_ref()
+                    .or(price.max.as_ref())
+                    .map_or(0.0, Amount::get),
+            )
+        };
+        let mut order = Vec::from_iter((0..profile.services.len()).map(|at| (least(at), at)));
+        order.sort_by(|(one, _), (other, _)| {
+            one.unwrap_or(f64::MAX)
+                .total_cmp(&other.unwrap_or(f64::MAX))
+        });
+        let line = |&(_, at): &(_, usize)| {
+            let service = &facts.services[at];
+            Some(service.price.as_ref().map_or_else(
+                || service.name.into(),
+                |price| format!("{}: {price}", service.name),
+            ))
+        };
+        let lines = order
+            .iter()
+            .take(MOST_LISTED)
+            .map(line)
+            .chain([self.more_than_listed(order.len())]);
+        self.add(OVERVIEW, self.words.get("services"), lines, String::new());
+        order
+            .iter()
+            .filter(|(least, _)| least.is_some())
+            .map(|(_, at)| first + at)
+            .collect()
+    }
+
+    fn more_than_listed(&self, count: usize) -> Option<String> {
+        (count > MOST_LISTED).then(|| {
+            self.words
+                .fill("and_more", &[&(count - MOST_LISTED).to_string()])
+        })
+    }
+
+    fn add_hours(&mut self, profile: &Profile, facts: &Facts<'_>) {
+        let words = self.words;
+        let lines = |rows: &[Row]| Vec::from_iter(rows.iter().map(|row| Some(row.line())));
+        let zone = self.labelled("timezone", profile.timezone.as_deref());
+        let notes = vec![
+            facts
+                .hours_have_exceptions
+                .then(|| words.get("exceptions").into()),
+            profile.hours_note.as_deref().map(String::from),
+        ];
+        let has_times = !facts.hours.is_empty() || !facts.special_hours.is_empty();
+        let own_zone = vec![zone.clone().filter(|_| has_times)];
+        let own = [
+            lines(&facts.hours),
+            notes,
+            lines(&facts.special_hours),
+            own_zone,
+        ]
+        .concat();
+        let others = facts.other_hours.iter();
+        let others = others.map(|other| {
+            (
+                other.name,
+                [lines(&other.rows), vec![zone.clone()]].concat(),
+                &other.rows,
+            )
+        });
+        for (at, (title, parts, rows)) in [(words.get("opening_hours"), own, &facts.special_hours)]
+            .into_iter()
+            .chain(others)
+            .enumerate()
+        {
+            let keywords = words.get(if at == 0 {
+                "search_hours"
+            } else {
+                "opening_hours"
+            });
+            if let Some(fact) = self.add("hours", title, parts, keywords.into()) {
+                fact.lapsing = Lapsing::new(lapsing::lines(&fact.text, rows.iter()));
+            }
+        }
+    }
+
+    fn add_essentials(&mut self, profile: &Profile, facts: &Facts<'_>) {
+        let contact = [
+            self.labelled("phone", facts.phone),
+            self.labelled("email", profile.email.as_deref()),
+            self.labelled("website", profile.website.as_deref()),
+            profile
+                .response_time
+                .as_deref()
+                .map(|time| self.words.fill("usually_answers", &[time])),
+        ];
+        self.add_worded(CONTACT, ["contact", "search_contact"], contact);
+        self.add_worded(
+            CONTACT,
+            ["address", "search_address"],
+            [facts.address.clone()],
+        );
+        self.add_worded(
+            "area",
+            ["service_area", "search_area"],
+            facts.service_area.iter().cloned().map(Some),
+        );
+        let credentials = profile
             .credentials
             .iter()
-            .map(|line| Some(line.to_string()))
-            .collect(),
-        words.get("search_credentials"),
-    );
-    add(
-        "link",
-        words.get("book_online"),
-        vec![
-            profile
-                .booking
-                .as_ref()
-                .and_then(|booking| booking.url.as_deref())
-                .map(String::from),
-        ],
-        words.get("search_booking"),
-    );
-    add(
-        "about",
-        words.get("about"),
-        vec![
+            .map(|line| Some(line.to_string()));
+        self.add_worded(
+            "credentials",
+            ["credentials", "search_credentials"],
+            credentials,
+        );
+        if let Some(booking) = &profile.booking {
+            let names = self
+                .words
+                .list(booking.services.iter().take(MOST_LISTED).cloned());
+            let (kind, text) = match &booking.url {
+                Some(url) => ("link", url.to_string()),
+                None => ("booking", self.words.fill("bookable", &[&names])),
+            };
+            let parts = [Some(text), self.more_than_listed(booking.services.len())];
+            self.add_worded(kind, ["book_online", "search_booking"], parts);
+        }
+        let about = [
             profile.summary.as_deref().map(String::from),
             profile.description.as_ref().map(Markdown::plain),
-        ],
-        &profile.name,
-    );
-    SearchIndex::build(&profile.language, entries).about(&profile.name)
+        ];
+        let keywords = format!("{} {}", profile.name, self.words.get("search_about"));
+        self.add("about", self.words.get("about"), about, keywords);
+    }
 }
 
 fn joined(keywords: &[Line]) -> String {
-    keywords
-        .iter()
-        .map(|word| &**word)
-        .collect::<Vec<_>>()
-        .join(" ")
+    Vec::from_iter(keywords.iter().map(|word| &**word)).join(". ")
 }

@@ -5,6 +5,8 @@ use std::net::IpAddr;
 use anyhow::Result;
 use pulldown_cmark::{Event, Parser};
 use serde_json::json;
+use shopsign_model::platforms::Control;
+use url::Url;
 
 use super::addresses::{AI_CATALOG, host_of};
 use super::file::USUAL_BYTES;
@@ -22,15 +24,27 @@ pub fn steps(subject: &Subject<'_>) -> Result<String> {
             Ok(IpAddr::V6(address)) => format!("{domain}.  AAAA  {address}"),
             Err(_) => format!("{domain}.  CNAME  {target}."),
         });
-    let website = business.profile.website.as_deref().map(host_of);
-    let zone = website
+    let website = business
+        .profile
+        .website
         .as_deref()
+        .and_then(|url| Url::parse(url).ok());
+    let control = website.as_ref().map_or(Control::All, Control::of);
+    let host = website.as_ref().and_then(Url::host_str);
+    let own_host = host.filter(|_| control == Control::All);
+    let zone = own_host
         .map(|host| host.strip_prefix("www.").unwrap_or(host))
         .or(domain);
     let mut context = subject.context.clone();
+    let www = own_host.filter(|host| host.starts_with("www."));
     context.insert(
         "dns",
-        &json!({ "alias": alias, "zone": zone, "pending": business.domain_pending }),
+        &json!({ "alias": alias, "zone": zone, "www": www, "pending": business.domain_pending }),
+    );
+    let platform = host.filter(|_| control != Control::All);
+    context.insert(
+        "platform",
+        &json!({ "host": platform, "has_own_pages": control != Control::Nothing }),
     );
     context.insert("catalog", &subject.addresses.file(AI_CATALOG));
     context.insert("link_header", &subject.manifest.page_headers.link);

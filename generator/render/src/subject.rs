@@ -30,6 +30,8 @@ pub struct Subject<'a> {
     pub(super) forms: Forms,
     /// What every template gets.
     pub(super) context: Context,
+    /// `profile.md`.
+    pub(super) profile: String,
     /// It in schema.org's terms.
     pub(super) json_ld: JsonLd,
 }
@@ -42,6 +44,8 @@ pub struct Listing {
     pub(super) language: String,
     pub(super) summary: Option<String>,
     pub(super) city: Option<String>,
+    /// The names of its first few services.
+    pub(super) offers: Vec<String>,
     pub(super) has_actions: bool,
     pub(super) addresses: Addresses,
 }
@@ -69,6 +73,12 @@ impl Subject<'_> {
                 .as_ref()
                 .and_then(|address| address.city.as_deref())
                 .map(String::from),
+            offers: profile
+                .services
+                .iter()
+                .take(3)
+                .map(|service| service.name.to_string())
+                .collect(),
             has_actions: !self.business.actions.is_empty(),
             addresses: self.addresses.clone(),
         }

@@ -16,6 +16,7 @@ pub mod media_type;
 pub mod names;
 pub mod operations;
 pub mod phrases;
+pub mod platforms;
 pub mod printable;
 pub mod receipt;
 pub mod refusal;

@@ -49,6 +49,11 @@ phrases! {
     OpenAt { time: String, day: Weekday, business: String } = "answer_open",
     ClosedAt { time: String, day: Weekday, business: String } = "answer_closed",
     UnknownAt { time: String, day: Weekday, business: String } = "answer_unknown",
+    OpenOn { time: String, day: Weekday, business: String } = "answer_open_on",
+    ClosedOn { time: String, day: Weekday, business: String } = "answer_closed_on",
+    UnknownOn { time: String, day: Weekday, business: String } = "answer_unknown_on",
+    DaysHours { hours: String } = "answer_hours",
+    OthersOpen { names: Vec<String> } = "answer_others_open",
     OpenFrom { time: String } = "answer_then_open",
     ClosedFrom { time: String } = "answer_then_closed",
     UnknownFrom { time: String } = "answer_then_unknown",
@@ -65,6 +70,8 @@ phrases! {
     PlaceServed = "area_place_served",
     PlaceLikeListed = "area_place_like",
     PlaceNotListed = "area_place_not_listed",
+    PlaceTooWide = "area_place_too_wide",
+    RegionNotGiven = "area_region_not_given",
     PlaceNotGiven = "area_place_not_given",
     RadiusWithoutCentre { radius: f64 } = "area_no_centre",
     PointNotGiven { radius: f64 } = "area_point_not_given",
@@ -77,13 +84,17 @@ phrases! {
 
     // Search
     NoMatch { business: String } = "no_match",
+    MoreResults { total: usize } = "more_results",
+    UseTool { tool: String } = "use_tool",
     AskThrough { action: String } = "no_match_use",
     AskDirectly { contact: Contact } = "no_match_ask",
 
     // Slots
     AllSlots = "slots_all",
     MoreSlots { from: String } = "slots_more",
-    SlotsUnknown = "slots_unknown",
+    DaysUnknown { days: Vec<String> } = "slots_unknown_on",
+    NotYetBookable { until: String } = "slots_not_yet",
+    NoneSoFar = "slots_none_so_far",
     NearestSlot { start: String } = "slots_nearest",
     NoSlots { until: String } = "slots_none",
     CalendarUnreadable = "slots_no_calendar",
@@ -114,6 +125,7 @@ phrases! {
     GiveMoment = "issue_moment",
     GiveOneValue = "issue_several",
     ChooseOneOf { choices: Vec<String> } = "issue_choice",
+    NoSuchArgument { names: Vec<String> } = "issue_unknown",
     NoFiles = "issue_file",
 
     // The same on a form. The last six serve both

@@ -92,6 +92,8 @@ pub enum Fault {
     NotADate,
     NotAMoment,
     NotAChoice(Vec<String>),
+    /// There is no such argument, but only these.
+    Unknown(Vec<String>),
     Several,
     File,
     Below(Number),
@@ -132,6 +134,7 @@ impl Fault {
             Self::NotADate => both(Phrase::GiveDate),
             Self::NotAMoment => (Phrase::GiveMoment, Phrase::CheckThis),
             Self::NotAChoice(choices) => (Phrase::ChooseOneOf { choices }, Phrase::ChooseFromList),
+            Self::Unknown(names) => (Phrase::NoSuchArgument { names }, Phrase::CheckThis),
             Self::Several => (Phrase::GiveOneValue, Phrase::CheckThis),
             Self::File => both(Phrase::NoFiles),
             Self::Below(least) => both(Phrase::GiveAtLeast { least }),

@@ -1,11 +1,15 @@
 //! Reads a call's arguments by the fields' types, as real clients send them.
 
-use serde_json::{Number, Value};
+use serde_json::{Number, Value, json};
 
 use crate::contact::{holds_phone, is_email, is_invisible, plain_email};
 use crate::manifest::{Action, Field, FieldType};
 use crate::refusal::{Fault, Issue, Refusal};
 use crate::{Object, limits};
+
+/// How many unknown arguments a refusal names, and how much of each name.
+const MOST_UNKNOWN: usize = 10;
+const LONGEST_NAME: usize = 64;
 
 /// Takes an action's fields out of `arguments`, or lists every issue.
 pub fn read_action(action: &Action, arguments: &mut Object) -> Result<Object, Refusal> {
@@ -27,9 +31,28 @@ pub fn read_action(action: &Action, arguments: &mut Object) -> Result<Object, Re
     }
 }
 
-/// Reads a tool's fields, or lists every issue. Other arguments are ignored.
-pub(crate) fn read_fields(fields: &[Field], mut arguments: Object) -> Result<Object, Refusal> {
-    let (values, issues) = read_each(fields, &mut arguments);
+/// Whether it is one that clients add by themselves, often with a new value in every call.
+pub fn is_added_by_clients(name: &str) -> bool {
+    name.starts_with('_')
+        || ["sessionId", "action", "chatInput", "toolCallId", "tool"].contains(&name)
+}
+
+/// Reads a tool's fields, or lists every issue. If it is strict, any other argument with a value is
+/// one.
+pub(crate) fn read_fields(
+    fields: &[Field],
+    mut arguments: Object,
+    is_strict: bool,
+) -> Result<Object, Refusal> {
+    let (values, mut issues) = read_each(fields, &mut arguments);
+    let is_empty = |value: &Value| is_absent(value) || *value == json!([]) || *value == json!({});
+    let unknown = arguments.iter().filter(|(name, value)| {
+        is_strict && !is_empty(value) && *name != "language" && !is_added_by_clients(name)
+    });
+    issues.extend(unknown.take(MOST_UNKNOWN).map(|(name, _)| Issue {
+        path: name.chars().take(LONGEST_NAME).collect(),
+        fault: Fault::Unknown(fields.iter().map(|field| field.name.clone()).collect()),
+    }));
     if issues.is_empty() {
         Ok(values)
     } else {

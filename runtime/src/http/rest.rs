@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use shopsign_model::Object;
 use shopsign_model::manifest::Action;
 use shopsign_model::names::Named;
-use shopsign_model::operations::{Document, Output};
+use shopsign_model::operations::{Abridged, Document, Output};
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use super::body::Unread;
@@ -96,6 +96,7 @@ pub(super) async fn tool(
     match outcome.await {
         Ok(
             Output::Record(json)
+            | Output::Abridged(Abridged { record: json, .. })
             | Output::Document(Document {
                 data: Some(json), ..
             }),

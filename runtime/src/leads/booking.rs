@@ -1,6 +1,8 @@
 //! What a lead needs in order to be a booking: a slot that is offered, and that the store can still
 //! take.
 
+use std::sync::Arc;
+
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 use shopsign_model::booking::BookingStatus;
@@ -8,7 +10,7 @@ use shopsign_model::manifest::{self, Words};
 use shopsign_model::phrases::{Phrase, Say};
 use shopsign_model::receipt::BookingReceipt;
 use shopsign_model::refusal::{ErrorKind, Fault, Refusal};
-use shopsign_model::slots::{Diary, SlotFault};
+use shopsign_model::slots::{BusyTimes, Diary, SlotFault};
 use shopsign_model::{Object, limits};
 use uuid::Uuid;
 
@@ -38,22 +40,29 @@ pub(crate) async fn open_diary<'a>(
             Fault::NotAChoice(names().map(|one| one.name.clone()).collect()),
         ));
     };
-    let Some(busy) = services.calendars.busy_times(business, now) else {
+    let Some(agenda) = services.calendars.agenda(business, now) else {
         return Err(
             Refusal::new(ErrorKind::InternalError, Phrase::CalendarUnreadable).or_contact(business),
         );
     };
-    let taken = services
-        .store_of(business)
-        .taken_times(now)
-        .await
-        .map_err(|cause| store_failed(business, &cause))?;
+    let (store, failed) = (services.store_of(business), |cause| {
+        store_failed(business, &cause)
+    });
+    let taken = store.taken_times(now).await.map_err(failed)?;
+    let mut calendar = Arc::clone(&agenda.calendar);
+    if !agenda.own.is_empty() {
+        // Our own events block nothing while they stand where their bookings do.
+        let booked = store.booked_times(now).await.map_err(failed)?;
+        let moved = agenda.own.iter().filter(|event| !booked.contains(event));
+        let busy = moved.map(|(_, span)| span).chain(calendar.busy.spans());
+        Arc::make_mut(&mut calendar).busy = BusyTimes::new(busy.copied().collect());
+    }
     Ok(Diary {
         business,
         rules,
         service,
         now,
-        busy,
+        calendar,
         taken,
     })
 }
@@ -244,13 +253,12 @@ impl Request {
 /// Counted in open time, so that a hold outlasts a weekend. It never outlasts the slot's start.
 fn hold_ends(diary: &Diary<'_>, start: Timestamp) -> Timestamp {
     let business = diary.business;
-    let timeline = business.timeline(
-        diary
-            .rules
-            .hours
-            .as_ref()
-            .filter(|_| business.hours.regular.is_none()),
-    );
+    let part = business
+        .hours
+        .regular
+        .is_none()
+        .then(|| diary.rules.as_part());
+    let timeline = business.timeline(part);
     timeline
         .after_open_for(
             diary.now,
@@ -268,6 +276,18 @@ fn refusal(diary: &Diary<'_>, wanted: Timestamp, fault: &SlotFault) -> Refusal {
     let (error, cause) = match fault {
         SlotFault::Taken => (ErrorKind::Conflict, Phrase::SlotTaken),
         SlotFault::NotOffered => (ErrorKind::ValidationError, Phrase::SlotNotOffered),
+        SlotFault::NotYet => (
+            ErrorKind::ValidationError,
+            Phrase::NotYetBookable {
+                until: diary.business.local(diary.horizon()),
+            },
+        ),
+        SlotFault::Unknown => (
+            ErrorKind::InternalError,
+            Phrase::DaysUnknown {
+                days: vec![diary.business.date_at(wanted).to_string()],
+            },
+        ),
     };
     let (slots, zone) = (diary.nearest(wanted), diary.business.zone());
     let advice = if slots.is_empty() {

@@ -9,14 +9,12 @@ use shopsign_model::Object;
 use shopsign_model::contact::is_email;
 use shopsign_model::manifest::{Action, BOOKING_ACTION, comparable};
 use shopsign_model::refusal::{ErrorKind, Refusal};
+use shopsign_model::validate::is_added_by_clients;
 
 use super::notice::sender_name;
 use crate::store::{FirstLead, Lead, Repeats, Sender};
 
 const WINDOW: SignedDuration = SignedDuration::from_mins(10);
-/// Arguments that clients add by themselves, often with a new value in every call. So is any that
-/// starts with `_`.
-const ADDED_BY_CLIENTS: [&str; 5] = ["sessionId", "action", "chatInput", "toolCallId", "tool"];
 /// A number's last digits are the same with and without its country code.
 const DIGITS_COMPARED: usize = 8;
 
@@ -64,7 +62,7 @@ pub(super) fn receipt_of(first: FirstLead, lead: &Lead) -> Result<Object, Refusa
 fn personal(extra: &Object) -> BTreeMap<&String, &Value> {
     extra
         .iter()
-        .filter(|(name, _)| !name.starts_with('_') && !ADDED_BY_CLIENTS.contains(&name.as_str()))
+        .filter(|(name, _)| !is_added_by_clients(name))
         .collect()
 }
 

@@ -35,6 +35,7 @@ pub(super) struct Params<'a> {
     #[serde(borrow)]
     pub(super) name: Option<Text<'a>>,
     pub(super) uri: Option<String>,
+    pub(super) cursor: Option<Box<Value>>,
     pub(super) arguments: Option<Value>,
     #[serde(rename = "protocolVersion")]
     pub(super) protocol_version: Option<Box<Value>>,

@@ -8,6 +8,10 @@ use super::version::Era;
 use crate::rate_limit::Wait;
 use crate::site::Unavailable;
 
+/// Outside the range that JSON-RPC reserves, as MCP asks. SDKs take -32000 for a closed connection.
+const RATE_LIMITED: i32 = -31429;
+const TOO_LARGE: i32 = -31413;
+
 #[derive(Debug, Serialize)]
 pub(super) struct Error {
     code: i32,
@@ -86,7 +90,7 @@ impl Error {
     pub(super) fn rate_limited(Wait(seconds): Wait) -> Self {
         let error = Self::new(
             429,
-            -32000,
+            RATE_LIMITED,
             format!("Too many requests. Try again in {seconds} seconds."),
         );
         Self {
@@ -103,7 +107,7 @@ impl Error {
     pub(super) fn batch_too_large() -> Self {
         Self::new(
             200,
-            -32000,
+            TOO_LARGE,
             "This call was not run, because the batch's answers are too large. Send it again.",
         )
         .with_data(json!({ "error": "too_large" }))

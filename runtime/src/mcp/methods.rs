@@ -94,6 +94,12 @@ pub(super) async fn run<'a>(
             }
         }
         ("ping", Era::Handshake) => MethodResult::plain(&json!({})),
+        // No list has a second page.
+        ("tools/list" | "resources/list" | "resources/templates/list" | "prompts/list", _)
+            if params.cursor.as_deref().is_some_and(|cursor| cursor != "") =>
+        {
+            return Err(Error::invalid_params("That cursor was never given out."));
+        }
         ("tools/list", _) => MethodResult::cacheable(&json!({ "tools": server.tools() })),
         ("resources/list", _) => MethodResult::cacheable(
             &json!({ "resources": business.map(resources::list).unwrap_or_default() }),
@@ -106,7 +112,9 @@ pub(super) async fn run<'a>(
                 .uri
                 .ok_or_else(|| Error::invalid_params("`uri` is required."))?;
             let contents = match business {
-                Some(business) => Box::pin(resources::read(business, &uri)).await?,
+                Some(business) => {
+                    Box::pin(resources::read(business, &uri, caller.services.clock.now())).await?
+                }
                 None => None,
             };
             MethodResult::cacheable(

@@ -1,5 +1,6 @@
 //! The files that a business offers as resources, each under its public address.
 
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::site::{Business, Unavailable};
@@ -22,7 +23,7 @@ const RESOURCES: [(&str, &str, &str, &str); 3] = [
         "openapi.json",
         "application/json",
         "OpenAPI document",
-        "The same tools and actions over REST.",
+        "The same tools and actions over REST, with the shape of each result.",
     ),
 ];
 
@@ -34,7 +35,11 @@ pub(super) fn list(business: &Business) -> Vec<Value> {
     RESOURCES.into_iter().map(describe).collect()
 }
 
-pub(super) async fn read(business: &Business, uri: &str) -> Result<Option<Value>, Unavailable> {
+pub(super) async fn read(
+    business: &Business,
+    uri: &str,
+    now: Timestamp,
+) -> Result<Option<Value>, Unavailable> {
     let wanted = uri.strip_prefix(&business.urls.page);
     let Some((path, media_type, ..)) = RESOURCES
         .into_iter()
@@ -42,7 +47,14 @@ pub(super) async fn read(business: &Business, uri: &str) -> Result<Option<Value>
     else {
         return Ok(None);
     };
+    let mut text = business.text(path).await?;
+    if path == "profile.md" {
+        text = business
+            .lapsing
+            .current(&text, || business.date_at(now))
+            .into();
+    }
     Ok(Some(
-        json!({ "uri": uri, "mimeType": media_type, "text": business.text(path).await? }),
+        json!({ "uri": uri, "mimeType": media_type, "text": text }),
     ))
 }

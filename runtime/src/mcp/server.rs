@@ -4,7 +4,7 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 use shopsign_model::Object;
 use shopsign_model::manifest::{Action, Identity};
-use shopsign_model::operations::public;
+use shopsign_model::operations::{Definition, public};
 
 use super::error::Error;
 use super::tools;
@@ -77,7 +77,13 @@ impl<'a> Server<'a> {
 
     pub(super) fn tools(self) -> Vec<Value> {
         let definitions = match self {
-            Self::Business(business) => public::definitions(business).collect(),
+            // The shapes of their results are in the OpenAPI resource, and would be a third of the list.
+            Self::Business(business) => public::definitions(business)
+                .map(|definition| Definition {
+                    answer: None,
+                    ..definition
+                })
+                .collect(),
             Self::Owner(owner) => owner.definitions(),
             Self::Directory(listing) => vec![FIND_BUSINESSES.definition(&listing.settings.name)],
         };

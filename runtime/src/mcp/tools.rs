@@ -4,16 +4,17 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 use shopsign_model::Object;
 use shopsign_model::manifest::{Words, input_schema};
-use shopsign_model::operations::{Definition, Document, Effect, Output};
+use shopsign_model::operations::{Abridged, Definition, Document, Effect, Output};
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use super::error::Error;
 use crate::leads::{Submission, submit};
 use crate::operations::{Caller, call_built_in, find_built_in};
-use crate::site::{Business, Unavailable};
+use crate::site::{Business, FixedAnswer, Unavailable};
 use crate::store::Source;
 
-/// An entry of `tools/list`.
+/// An entry of `tools/list`. A model reads the list at the start of each conversation, so nothing
+/// is said twice.
 pub(super) fn tool(definition: Definition<'_>) -> Value {
     let Definition {
         name,
@@ -30,13 +31,14 @@ pub(super) fn tool(definition: Definition<'_>) -> Value {
         "description": description,
         "inputSchema": input_schema(fields),
         "annotations": {
-            "title": title,
             "readOnlyHint": effect == Effect::Reads,
             "destructiveHint": effect == Effect::Sends,
-            "idempotentHint": effect != Effect::Sends,
             "openWorldHint": effect == Effect::Sends,
         },
     });
+    if effect == Effect::Changes {
+        tool["annotations"]["idempotentHint"] = true.into();
+    }
     if let Some(schema) = answer {
         tool["outputSchema"] = schema.into_owned();
     }
@@ -68,12 +70,14 @@ pub(super) async fn call_public(
             caller.words,
         ));
     };
-    if let Some((_, kept)) = business
-        .fixed_answer
-        .get()
-        .filter(|(tool, _)| *tool == name)
+    let lapsed = entry
+        .is_fixed
+        .then(|| business.lapsed_days(|| caller.services.clock.now()));
+    if lapsed.is_some()
+        && let Some(kept) = &*business.fixed_answer.load()
+        && (kept.tool, Some(kept.lapsed_days)) == (name, lapsed)
     {
-        return Ok(kept.clone());
+        return Ok(kept.result.clone());
     }
     let outcome = Box::pin(call_built_in(caller, business, entry, arguments)).await;
     if outcome
@@ -82,12 +86,15 @@ pub(super) async fn call_public(
     {
         return Err(Unavailable.into());
     }
-    let may_be_kept = entry.is_fixed && outcome.is_ok();
+    let lapsed = lapsed.filter(|_| outcome.is_ok());
     let result = result(outcome, caller.words);
-    if may_be_kept {
-        let _ = business
-            .fixed_answer
-            .set((entry.about.name, result.clone()));
+    if let Some(lapsed_days) = lapsed {
+        let kept = FixedAnswer {
+            tool: entry.about.name,
+            lapsed_days,
+            result: result.clone(),
+        };
+        business.fixed_answer.store(Some(kept.into()));
     }
     Ok(result)
 }
@@ -107,16 +114,8 @@ pub(super) fn result(outcome: Result<Output, Refusal>, words: &Words) -> Bytes {
             .into()
     };
     match outcome {
-        Ok(Output::Record(json)) => {
-            let text = serde_json::to_string(&json).unwrap_or_default();
-            let (head, middle) = (
-                r#"{"content":[{"type":"text","text":"#,
-                r#"}],"structuredContent":"#,
-            );
-            [head, &text, middle, &json, r#","isError":false}"#]
-                .concat()
-                .into()
-        }
+        Ok(Output::Record(json)) => structured(&json, &json),
+        Ok(Output::Abridged(Abridged { record, text })) => structured(&record, &text),
         Ok(Output::Document(Document {
             text,
             data: Some(data),
@@ -125,4 +124,15 @@ pub(super) fn result(outcome: Result<Output, Refusal>, words: &Words) -> Bytes {
         // With no structured content, which some clients would check against the output schema.
         Err(refusal) => texts(&[&refusal.to_json(words)], true),
     }
+}
+
+fn structured(json: &str, text: &str) -> Bytes {
+    let text = serde_json::to_string(text).unwrap_or_default();
+    let (head, middle) = (
+        r#"{"content":[{"type":"text","text":"#,
+        r#"}],"structuredContent":"#,
+    );
+    [head, &text, middle, json, r#","isError":false}"#]
+        .concat()
+        .into()
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use shopsign_model::area::Sought;
 use shopsign_model::hours::State;
-use shopsign_model::manifest::{Card, Directory, Opening, Point, Settings};
+use shopsign_model::manifest::{Card, Directory, Point, Settings};
 use shopsign_model::operations::{
     About, Between, Cursor, Effect, Entry, Operation, Output, Principal, Scope, page_size, point,
 };
@@ -70,6 +70,8 @@ arguments! {
 #[derive(Serialize, JsonSchema)]
 struct Page<'a> {
     businesses: Vec<Found<'a>>,
+    /// Of all pages.
+    total: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_cursor: Option<String>,
 }
@@ -135,25 +137,33 @@ impl Operation<Listed> for FindBusinesses {
                 km(business).map_or(u64::MAX, |km| (km * 1000.0) as u64)
             });
         }
-        let is_wanted = |(_, business): &(usize, &Card)| {
-            let is_open =
-                |opening: &Opening| opening.timeline(settings).state_at(now) == State::Open;
-            need.open_now != Some(true)
-                || directory
-                    .openings
-                    .get(business.opening)
-                    .is_some_and(is_open)
-        };
-        let start = need
-            .cursor
-            .map_or(0, |Cursor(start)| start.unsigned_abs() as usize);
-        let mut rest = found.into_iter().enumerate().skip(start).filter(is_wanted);
+        if need.open_now == Some(true) {
+            // Businesses share their hours, and each set is looked at once.
+            let mut known = vec![None; directory.openings.len()];
+            found.retain(|business| {
+                let found = known
+                    .get_mut(business.opening)
+                    .zip(directory.openings.get(business.opening));
+                found.is_some_and(|(known, opening)| {
+                    *known.get_or_insert_with(|| {
+                        opening.timeline(settings).state_at(now) == State::Open
+                    })
+                })
+            });
+        }
+        let (total, start) = (
+            found.len(),
+            need.cursor
+                .map_or(0, |Cursor(start)| start.unsigned_abs() as usize),
+        );
+        let mut rest = found.into_iter().enumerate().skip(start);
         let page = rest.by_ref().take(page_size(need.limit, 10, 50));
         let businesses = page
             .map(|(_, business)| Found::of(business, point))
             .collect();
         Ok(Page {
             businesses,
+            total,
             next_cursor: rest.next().map(|(next, _)| next.to_string()),
         })
     }
@@ -182,7 +192,7 @@ fn matching<'a>(directory: &'a Directory, query: &str, weakest: f32) -> Vec<&'a 
 impl<'a> Found<'a> {
     fn of(business: &'a Card, from: Option<Point>) -> Self {
         let place = &business.place;
-        let ends = from.zip(place.point).filter(|_| place.blur_km == 0.0);
+        let ends = from.zip(place.point).filter(|_| !place.is_blurred);
         Self {
             slug: &business.slug,
             name: &business.name,

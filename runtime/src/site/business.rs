@@ -1,10 +1,10 @@
 //! A business that has been asked about.
 
 use std::ops::Deref;
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, Weak};
 
 use anyhow::{Context, Result};
-use arc_swap::ArcSwap;
+use arc_swap::{ArcSwap, ArcSwapOption};
 use shopsign_model::manifest::{self, Blob, Bundle, Contents, Destination, Forms, Member, Part};
 
 use super::accounts::Accounts;
@@ -35,8 +35,15 @@ pub struct Business {
     common: Arc<Common>,
     /// The wording and mail of its language.
     pub(crate) wording: Arc<manifest::Language>,
-    /// The most frequent answer with its tool's name, written out on first use.
-    pub(crate) fixed_answer: OnceLock<(&'static str, bytes::Bytes)>,
+    /// The most frequent answer, written out on first use.
+    pub(crate) fixed_answer: ArcSwapOption<FixedAnswer>,
+}
+
+/// A tool's result, which holds until another special day is over.
+pub(crate) struct FixedAnswer {
+    pub(crate) tool: &'static str,
+    pub(crate) lapsed_days: usize,
+    pub(crate) result: bytes::Bytes,
 }
 
 /// A business as its pack has it.
@@ -81,9 +88,9 @@ impl Stored {
             ..
         } = self;
         manifest.holidays = manifest
-            .holiday_country
+            .holiday_place
             .as_ref()
-            .and_then(|country| settings.holidays.get(country))
+            .and_then(|place| settings.holidays.get(place))
             .cloned();
         let wording = settings.language(&manifest.language);
         Business {
@@ -94,7 +101,7 @@ impl Stored {
             forms,
             common,
             wording,
-            fixed_answer: OnceLock::new(),
+            fixed_answer: ArcSwapOption::empty(),
         }
     }
 }

@@ -24,6 +24,7 @@ use shelf::Shelf;
 
 pub use accounts::{Accounts, Standing};
 pub use business::Business;
+pub(crate) use business::FixedAnswer;
 pub(crate) use file::{Content, File};
 pub(crate) use load::DEFAULT_CACHE_BYTES;
 pub use shelf::Unavailable;

@@ -1,5 +1,7 @@
 //! Stored bookings. A slot is taken by a condition in the same statement that stores its lead.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use shopsign_model::booking::BookingStatus;
@@ -227,6 +229,19 @@ impl BusinessStore<'_> {
             .await?
             .into_iter()
             .map(|mut row| Ok((row.text()?, row.time()?, row.time()?)))
+            .collect()
+    }
+
+    /// The lead, start and end of each booking that was not over a day ago, whatever its status.
+    pub async fn booked_times(
+        &self,
+        now: Timestamp,
+    ) -> Result<HashSet<(String, (Timestamp, Timestamp))>> {
+        let mut query = sql!("", now);
+        let diary = in_diary(self.account()?, &mut query);
+        query.sql = format!("SELECT lead_id, starts_at, ends_at FROM bookings WHERE {diary} AND busy_until > $1 - 86400000").into();
+        let rows = self.store.read(query).await?.into_iter();
+        rows.map(|mut row| Ok((row.text()?, (row.time()?, row.time()?))))
             .collect()
     }
 

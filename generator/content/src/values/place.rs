@@ -12,37 +12,45 @@ text_type! {
     Country
 }
 
-/// Names that people use and the standard does not, without accents or spaces.
-const OTHER_NAMES: [(&str, &str); 25] = [
-    ("AE", "uae emirates"),
-    ("AT", "osterreich"),
-    ("BE", "belgie belgique"),
-    ("BR", "brasil"),
-    ("CH", "schweiz suisse svizzera"),
-    ("CZ", "czechrepublic cesko"),
-    ("DE", "deutschland"),
-    ("DK", "danmark"),
-    ("ES", "espana"),
-    ("FI", "suomi"),
-    (
-        "GB",
-        "uk unitedkingdom greatbritain britain england scotland wales northernireland",
-    ),
-    ("IE", "eire republicofireland"),
-    ("IT", "italia"),
-    ("KR", "southkorea"),
-    ("NL", "holland nederland netherlands"),
-    ("NO", "norge"),
+/// Names that people use and the standard does not, without accents.
+const OTHER_NAMES: [(&str, &str); 28] = [
+    ("AE", "uae|emirates"),
+    ("AT", "austria|osterreich"),
+    ("BE", "belgium|belgie|belgique"),
+    ("BR", "brazil|brasil"),
+    ("CH", "switzerland|schweiz|suisse|svizzera"),
+    ("CZ", "czech republic|cesko"),
+    ("DE", "germany|deutschland"),
+    ("DK", "denmark|danmark"),
+    ("ES", "spain|espana"),
+    ("FI", "finland|suomi"),
+    ("FR", "france"),
+    ("GB", "uk|united kingdom|great britain|britain"),
+    ("IE", "eire|republic of ireland"),
+    ("IT", "italy|italia"),
+    ("KR", "south korea"),
+    ("MX", "mexico"),
+    ("NL", "holland|nederland|netherlands"),
+    ("NO", "norway|norge"),
     ("PH", "philippines"),
-    ("PL", "polska"),
+    ("PL", "poland|polska"),
+    ("PT", "portugal"),
     ("RU", "russia"),
     ("SA", "ksa"),
-    ("SE", "sverige"),
-    ("TR", "turkey turkiye"),
-    ("US", "usa unitedstates"),
+    ("SE", "sweden|sverige"),
+    ("TR", "turkey|turkiye"),
+    ("US", "usa|united states"),
     ("VN", "vietnam"),
-    ("XK", "xk kosovo"),
+    ("XK", "xk|kosovo"),
 ];
+const PARTS_OF_BRITAIN: (&str, &str) = ("GB", "england|scotland|wales|northern ireland");
+
+impl Country {
+    pub(crate) fn everyday_names(&self) -> impl Iterator<Item = &'static str> {
+        let own = OTHER_NAMES.iter().filter(|(code, _)| *code == &**self);
+        own.flat_map(|(_, names)| names.split('|'))
+    }
+}
 
 impl Scalar for Country {
     fn parse(text: &str) -> Result<Self, Problem> {
@@ -54,11 +62,16 @@ impl Scalar for Country {
             .collect();
         let is_named = |(_, names): &&(&str, &str)| {
             names
-                .split(' ')
+                .replace(' ', "")
+                .split('|')
                 .any(|known| known == name || name.strip_prefix("the") == Some(known))
         };
         let code = match name.as_str() {
-            _ if let Some((code, _)) = OTHER_NAMES.iter().find(is_named) => Some(code.to_string()),
+            _ if let Some((code, _)) =
+                OTHER_NAMES.iter().chain([&PARTS_OF_BRITAIN]).find(is_named) =>
+            {
+                Some(code.to_string())
+            }
             // Each of these is more than one place.
             "congo" | "korea" | "america" | "virginislands" => None,
 

@@ -1,222 +1,72 @@
-//! Prices as people write them. Digits stay text, so `1.10` is never rounded or shortened.
+//! Prices as people write them.
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::text_type;
+use super::money::HOW_TO_WRITE;
+use super::price_words::{self as words, Typed};
+use super::{Amount, Currency};
 use crate::diagnostics::Problem;
-use crate::read::Scalar;
-
-const HOW_TO_WRITE: &str = "write `120`, `from 90`, `80-120`, `95/hour` or `free`; anything else can go in the description";
-
-/// Currencies whose users write `1,200.00`, so that their `1,200` has one reading.
-const GROUPED_BY_COMMA: [&str; 16] = [
-    "USD", "GBP", "AUD", "NZD", "INR", "SGD", "HKD", "CNY", "MXN", "AED", "SAR", "ILS", "PHP",
-    "THB", "MYR", "NGN",
-];
-
-text_type! {
-    /// An ISO 4217 code.
-    Currency
-}
-
-impl Scalar for Currency {
-    fn parse(text: &str) -> Result<Self, Problem> {
-        let code = text.to_uppercase();
-        iso_currency::Currency::from_code(&code)
-            .map(|_| Self(code))
-            .ok_or_else(|| {
-                Problem::new(
-                    format!("unknown currency `{text}`"),
-                    "write its three-letter code, such as `USD`, `EUR` or `GBP`",
-                )
-            })
-    }
-
-    fn examples() -> Vec<&'static str> {
-        vec!["USD", "EUR", "GBP", "CAD", "AUD", "CHF", "AED"]
-    }
-}
-
-impl Currency {
-    fn has_cents(&self) -> bool {
-        iso_currency::Currency::from_code(self)
-            .is_none_or(|currency| currency.exponent() != Some(0))
-    }
-
-    /// Whether a sign or code that stands beside an amount means this currency.
-    fn is_written(&self, sign: &str) -> bool {
-        let symbol = iso_currency::Currency::from_code(self)
-            .map(|currency| currency.symbol().symbol.to_lowercase())
-            .unwrap_or_default();
-        let sign = sign.trim_end_matches('.');
-        let is_dollar = symbol.contains('$')
-            && sign
-                .strip_suffix('$')
-                .is_some_and(|country| self.to_lowercase().starts_with(country));
-        sign.eq_ignore_ascii_case(self)
-            || sign == symbol.trim_end_matches('.')
-            || is_dollar
-            || (**self == *"CHF" && sign == "fr")
-    }
-}
-
-text_type! {
-    /// Digits, with a point if there are decimals.
-    Amount
-}
-
-impl Amount {
-    /// Its value.
-    pub fn get(&self) -> f64 {
-        self.0.parse().unwrap_or_default()
-    }
-
-    fn read(text: &str, currency: &Currency) -> Result<Self, Problem> {
-        let unreadable = || Problem::new(format!("`{text}` is not an amount"), HOW_TO_WRITE);
-        let (whole, decimals) = match text
-            .rfind(['.', ','])
-            .map(|at| (&text[..at], &text[at..=at], &text[at + 1..]))
-        {
-            Some((before, mark, after))
-                if after.len() == 3
-                    && before != "0"
-                    && !before.contains(|c: char| !c.is_ascii_digit() && !mark.contains(c)) =>
-            {
-                let groups = before.contains(mark)
-                    || !currency.has_cents()
-                    || (mark == "," && GROUPED_BY_COMMA.contains(&&**currency));
-                if !groups {
-                    let help = format!(
-                        "write `{before}{after}` for the large amount, or give two or four decimals for the small one"
-                    );
-                    return Err(Problem::new(
-                        format!(
-                            "`{text}` has two readings: `{mark}` could group thousands or start decimals"
-                        ),
-                        help,
-                    ));
-                }
-                (text, "")
-            }
-            Some((before, mark, after))
-                if !before.contains(mark) && (1..=4).contains(&after.len()) =>
-            {
-                (before, after)
-            }
-            Some(_) => return Err(unreadable()),
-            None => (text, ""),
-        };
-        let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '’']).collect();
-        // India groups by two before the last three.
-        let is_grouped = groups.len() == 1
-            || (groups[0].len() <= 3
-                && groups[1..].iter().all(|group| matches!(group.len(), 2 | 3))
-                && groups[groups.len() - 1].len() == 3);
-        let digits = groups.concat();
-        if !is_grouped
-            || groups[0].is_empty()
-            || digits.len() > 12
-            || !digits
-                .chars()
-                .chain(decimals.chars())
-                .all(|c| c.is_ascii_digit())
-        {
-            return Err(unreadable());
-        }
-        let whole: u64 = digits.parse().map_err(|_| unreadable())?;
-        Ok(Self(if decimals.is_empty() {
-            whole.to_string()
-        } else {
-            format!("{whole}.{decimals}")
-        }))
-    }
-}
 
 /// What a service costs. It prints in the form that content uses, without the currency.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Price {
-    /// The least that it costs. Neither this nor `max` means free.
+    /// The least that it costs. Neither this nor `max` means free, unless it is on request.
     pub min: Option<Amount>,
     /// The most.
     pub max: Option<Amount>,
     /// What the price is for, such as `hour`.
     pub per: Option<String>,
+    /// What is said about tax.
+    pub tax: Option<Tax>,
+    /// Whether one must ask.
+    pub on_request: bool,
+}
+
+/// A tax that a price names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tax {
+    /// `VAT`, `GST`, `HST` or `tax`.
+    pub name: &'static str,
+    /// Such as `20%`.
+    pub rate: Option<String>,
+    /// Otherwise it comes on top.
+    pub is_included: bool,
 }
 
 impl Price {
-    /// Whether the text is `free`, which needs no currency.
-    pub fn free(text: &str) -> Option<Self> {
-        ["free", "gratis", "gratuit", "kostenlos", "no charge"]
-            .contains(&text.to_lowercase().as_str())
-            .then_some(Self {
-                min: None,
-                max: None,
-                per: None,
-            })
+    /// `free` and `on request`, which need no currency.
+    pub fn without_amount(text: &str) -> Option<Self> {
+        let text = Typed::new(text);
+        let on_request = text.is_one_of(words::ON_REQUEST);
+        (on_request || text.is_one_of(words::FREE)).then(|| Self {
+            on_request,
+            ..Self::default()
+        })
     }
 
     /// Reads a price in the business's currency.
     pub fn read(typed: &str, currency: &Currency) -> Result<Self, Problem> {
         let unreadable = || Problem::new(format!("`{typed}` is not a price"), HOW_TO_WRITE);
-        let text = typed
-            .to_lowercase()
-            .replace(['–', '—', '−'], "-")
-            .replace(",-", "")
-            .replace(".-", "");
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let (text, per) = match ["/", " per ", " an "]
-            .iter()
-            .find_map(|mark| text.split_once(mark))
-        {
-            Some((amounts, per)) => (
-                amounts.trim(),
-                Some(unit(per.trim()).ok_or_else(unreadable)?),
-            ),
-            None => (text.as_str(), None),
+        let mut text = Typed::new(typed);
+        let tax = take_tax(&mut text);
+        let per = match text.take_unit() {
+            Some(unit) => Some(words::unit(&unit).ok_or_else(unreadable)?),
+            None => None,
         };
-        let amount = |text: &str| {
-            let start = text
-                .find(|c: char| c.is_ascii_digit())
-                .ok_or_else(unreadable)?;
-            let end = text
-                .rfind(|c: char| c.is_ascii_digit())
-                .map_or(start, |at| at + 1);
-            match [text[..start].trim(), text[end..].trim()]
-                .into_iter()
-                .find(|sign| !sign.is_empty() && !currency.is_written(sign))
-            {
-                Some(sign) => Err(Problem::new(
-                    format!("`{sign}` in this price is not the business's currency, {currency}"),
-                    HOW_TO_WRITE,
-                )),
-                None => Amount::read(&text[start..end], currency),
-            }
-        };
-        let from = [
-            "from ",
-            "starting at ",
-            "starting from ",
-            "starts at ",
-            "ab ",
-            "desde ",
-            "dès ",
-        ]
-        .iter()
-        .find_map(|word| text.strip_prefix(word));
-        let range = [" to ", "-"]
-            .iter()
-            .find_map(|mark| from.unwrap_or(text).split_once(mark));
-        let (min, max) = match (
-            text.strip_prefix("up to "),
-            range,
-            from.or(text.strip_suffix('+')),
-        ) {
-            (Some(most), ..) => (None, Some(amount(most)?)),
-            (_, Some((least, most)), _) => (Some(amount(least)?), Some(amount(most)?)),
-            (.., Some(least)) => (Some(amount(least)?), None),
-            _ => amount(text).map(|exact| (Some(exact.clone()), Some(exact)))?,
+        let is_most = text.take_start(words::UP_TO);
+        let is_least = text.take_start(words::FROM) | text.take_end(words::AND_UP);
+        let text = text.lowered().replace(",-", "").replace(".-", "");
+        let amount =
+            |text: &str| Amount::beside_sign(text, currency).unwrap_or_else(|| Err(unreadable()));
+        let range = words::TO.iter().find_map(|mark| text.split_once(mark));
+        let (min, max) = match range {
+            _ if is_most && is_least => return Err(unreadable()),
+            _ if is_most => (None, Some(amount(&text)?)),
+            Some((least, most)) => (Some(amount(least)?), Some(amount(most)?)),
+            None if is_least => (Some(amount(&text)?), None),
+            None => amount(&text).map(|exact| (Some(exact.clone()), Some(exact)))?,
         };
         if min
             .as_ref()
@@ -228,44 +78,70 @@ impl Price {
                 "put the lower price first",
             ));
         }
-        Ok(Self { min, max, per })
+        Ok(Self {
+            min,
+            max,
+            per,
+            tax,
+            on_request: false,
+        })
     }
 }
 
-fn unit(text: &str) -> Option<String> {
-    let is_words = !text.is_empty()
-        && text.len() <= 30
-        && text.split(' ').count() <= 2
-        && text.chars().all(|c| c.is_alphanumeric() || c == ' ');
-    (is_words
-        && text.contains(char::is_alphabetic)
-        && !text.starts_with(|c: char| c.is_ascii_digit())
-        || is_count_of_units(text))
-    .then(|| match text {
-        "h" | "hr" => "hour".into(),
-        "mo" => "month".into(),
-        other => other.into(),
+/// As in `+ VAT`, `incl. 19% MwSt.`, `IVA incluido` and `HT`.
+fn take_tax(text: &mut Typed) -> Option<Tax> {
+    for (word, is_included) in words::VAT_IN_ONE_WORD {
+        if text.take_anywhere(word) {
+            return Some(Tax {
+                name: "VAT",
+                rate: None,
+                is_included,
+            });
+        }
+    }
+    let (name, at) = words::TAXES
+        .iter()
+        .find_map(|(name, others)| Some((*name, text.position(others)?)))?;
+    let (mut before, mut after) = text.split_around(at);
+    let rate = before.take_percentage();
+    let is_included = if before.take_end(words::WITH_BEFORE) || after.take_start(words::WITH_AFTER)
+    {
+        true
+    } else if after.take_start(words::WITHOUT_AFTER) || before.take_end(words::WITHOUT_BEFORE) {
+        false
+    } else {
+        return None;
+    };
+    *text = before.followed_by(after);
+    Some(Tax {
+        name,
+        rate,
+        is_included,
     })
 }
 
-/// `30 min` in `40/30 min`.
-fn is_count_of_units(text: &str) -> bool {
-    text.split_once(' ').is_some_and(|(count, unit)| {
-        count.parse::<u16>().is_ok()
-            && ["min", "minutes", "hours", "days", "g", "kg", "km"].contains(&unit)
-    })
+impl Tax {
+    /// With its rate, and a language's own word for it.
+    pub fn called(&self, name: &str) -> String {
+        Vec::from_iter(self.rate.as_deref().into_iter().chain([name])).join(" ")
+    }
 }
 
 impl fmt::Display for Price {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.min, &self.max) {
+            _ if self.on_request => f.write_str("on request"),
             (None, None) => f.write_str("free"),
             (Some(min), None) => write!(f, "from {min}"),
             (None, Some(max)) => write!(f, "up to {max}"),
             (Some(min), Some(max)) if min == max => min.fmt(f),
             (Some(min), Some(max)) => write!(f, "{min}-{max}"),
         }?;
-        self.per.as_ref().map_or(Ok(()), |per| write!(f, "/{per}"))
+        self.per.iter().try_for_each(|per| write!(f, "/{per}"))?;
+        self.tax.iter().try_for_each(|tax| {
+            let mark = if tax.is_included { "incl." } else { "+" };
+            write!(f, " {mark} {}", tax.called(tax.name))
+        })
     }
 }
 

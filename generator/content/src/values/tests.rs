@@ -17,7 +17,7 @@ fn reads<T: Scalar + ToString>(cases: &[(&str, &str)]) {
 }
 
 fn price(text: &str, currency: &str) -> String {
-    Price::free(text)
+    Price::without_amount(text)
         .or_else(|| Price::read(text, &Currency::parse(currency).unwrap()).ok())
         .map_or("?".into(), |price| price.to_string())
 }
@@ -50,7 +50,30 @@ fn prices() {
         ("2 for 10", "USD", "?"),
         ("12 50", "USD", "?"),
         ("10k", "USD", "?"),
-        ("on request", "USD", "?"),
+        ("On request", "USD", "on request"),
+        ("P.O.A.", "GBP", "on request"),
+        ("sur devis", "EUR", "on request"),
+        ("90 + VAT", "GBP", "90 + VAT"),
+        ("£90+vat", "GBP", "90 + VAT"),
+        ("90 (ex. VAT)", "GBP", "90 + VAT"),
+        ("90, VAT not included", "GBP", "90 + VAT"),
+        ("90+ plus tax", "USD", "from 90 + tax"),
+        ("120 incl. VAT", "GBP", "120 incl. VAT"),
+        ("120 € inkl. 19 % MwSt.", "EUR", "120 incl. 19% VAT"),
+        ("120 IVA incluido", "EUR", "120 incl. VAT"),
+        ("45 € HT/heure", "EUR", "45/hour + VAT"),
+        ("40 + VAT per hour", "GBP", "40/hour + VAT"),
+        ("from 40 per person", "GBP", "from 40/person"),
+        ("à partir de 40 € par personne", "EUR", "from 40/person"),
+        ("ab 40,- pro Stunde", "EUR", "from 40/hour"),
+        ("40/Stunde", "EUR", "40/hour"),
+        ("9/Sack", "EUR", "9/Sack"),
+        ("40/30 min", "EUR", "40/30 min"),
+        ("$80 a night", "USD", "80/night"),
+        ("25 pp", "GBP", "25/person"),
+        ("90 VAT", "GBP", "?"),
+        ("90 + parts", "GBP", "?"),
+        ("90 + 20", "GBP", "?"),
         (".99", "USD", "?"),
     ] {
         assert_eq!(price(typed, currency), meaning, "{typed} {currency}");

@@ -20,8 +20,9 @@ pub(super) fn of(listing: &Listing, inherited: Option<&str>) -> [Entry; 3] {
         .find_map(|service| parse(&service.currency))
         .or(general.clone());
     let in_force = stated.as_ref().or(inherited.as_ref());
-    let is_paid =
-        |service: &Service| !service.price.is_empty() && Price::free(&service.price).is_none();
+    let is_paid = |service: &Service| {
+        !service.price.is_empty() && Price::without_amount(&service.price).is_none()
+    };
     let price = |service: &Service| {
         let entry = Entry::line("price", &service.price);
         let own = if service.currency.is_empty() {

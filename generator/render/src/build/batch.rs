@@ -210,7 +210,7 @@ impl<'a> Workshop<'a> {
             entry: Entry::of(&subject.manifest, bundle),
             listing: subject.listing(),
             listed: Listed::of(&subject)?,
-            holiday_country: subject.manifest.holiday_country,
+            holiday_place: subject.manifest.holiday_place,
             is_home,
         })
     }

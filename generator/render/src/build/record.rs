@@ -28,7 +28,7 @@ pub(super) struct Record {
     pub(super) entry: Entry,
     pub(super) listing: Listing,
     pub(super) listed: Listed,
-    pub(super) holiday_country: Option<String>,
+    pub(super) holiday_place: Option<String>,
     /// Whether it has the site's root.
     pub(super) is_home: bool,
 }

@@ -31,13 +31,13 @@ pub(super) fn finish(
         .iter()
         .map(|record| &*record.listing.language)
         .collect();
-    let countries = records
+    let holiday_places = records
         .iter()
-        .filter_map(|record| record.holiday_country.as_deref())
+        .filter_map(|record| record.holiday_place.as_deref())
         .collect();
     Ok(Index {
         format_version: FORMAT_VERSION,
-        site: manifest::settings(workshop.site, languages, countries)?,
+        site: manifest::settings(workshop.site, languages, holiday_places)?,
         packs,
         bundle,
         businesses: records.iter().map(|record| record.entry.clone()).collect(),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::addresses::AI_CATALOG;
+use crate::addresses::{AI_CATALOG, ARD};
 use crate::{File, Listing, Site, Subject};
 
 #[derive(Serialize)]
@@ -24,6 +24,7 @@ struct Entry<'a> {
     url: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     description: Option<&'a str>,
+    representative_queries: Vec<String>,
 }
 
 pub(crate) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
@@ -65,7 +66,7 @@ fn catalog(publisher: &str, entries: Vec<Entry<'_>>) -> Vec<File> {
         host: json!({ "displayName": publisher }),
         entries,
     };
-    File::compact_json(AI_CATALOG, &catalog).with_aliases(&[".well-known/ard.json"])
+    File::compact_json(AI_CATALOG, &catalog).with_aliases(&[ARD])
 }
 
 fn server_card(listing: &Listing) -> Entry<'_> {
@@ -87,5 +88,29 @@ fn entry<'a>(listing: &'a Listing, namespace: &str, media_type: &'a str, url: &s
         r#type: media_type,
         url: url.into(),
         description: listing.summary.as_deref(),
+        representative_queries: queries(listing),
     }
+}
+
+/// What somebody might ask a registry, which wants two to five.
+fn queries(
+    Listing {
+        name,
+        city,
+        offers,
+        has_actions,
+        ..
+    }: &Listing,
+) -> Vec<String> {
+    let place = city
+        .as_ref()
+        .map(|city| format!(" in {city}"))
+        .unwrap_or_default();
+    let verb = if *has_actions { "contact" } else { "find" };
+    let own = [
+        format!("what does {name} offer"),
+        format!("{verb} {name}{place}"),
+    ];
+    let offers = offers.iter().map(|offer| format!("{offer}{place}"));
+    own.into_iter().chain(offers).collect()
 }

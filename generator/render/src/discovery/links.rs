@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::addresses::{AI_CATALOG, API_CATALOG, Addresses};
+use crate::addresses::{AI_CATALOG, API_CATALOG, ARD, Addresses};
 
 #[derive(Serialize)]
 pub(crate) struct Link {
@@ -19,6 +19,7 @@ pub(crate) fn of_root(root: &str) -> Vec<Link> {
         href: format!("{root}{path}"),
     };
     vec![
+        link("ard", "application/ai-catalog+json", ARD),
         link("ai-catalog", "application/ai-catalog+json", AI_CATALOG),
         link("api-catalog", "application/linkset+json", API_CATALOG),
         link("describedby", "text/plain", "llms.txt"),

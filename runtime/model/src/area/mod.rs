@@ -1,12 +1,16 @@
 //! Whether a place lies in a business's service area. Each rule says yes, no, or that it cannot
 //! tell.
 
+mod postal;
 mod written;
 
-use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 use crate::manifest::{Place, Point, comparable};
 use crate::phrases::Phrase;
+use postal::Overlap;
+pub use postal::PostalCode;
 use written::WrittenPlace;
 
 /// What a customer said about where they are.
@@ -34,7 +38,8 @@ impl Finding {
 /// A place or postal code, read once to be tested against many businesses.
 pub struct Sought {
     place: WrittenPlace,
-    code: Option<PostalCode>,
+    /// What stands in it as a postal code, read for each country that has been met.
+    code: Option<(String, RefCell<HashMap<Box<str>, PostalCode>>)>,
 }
 
 impl Sought {
@@ -42,64 +47,49 @@ impl Sought {
     pub fn new(text: &str) -> Self {
         Self {
             place: WrittenPlace::new(text),
-            code: looks_like_a_code(text).then(|| PostalCode::new(text)),
+            code: code_in(text).map(|code| (code, RefCell::default())),
         }
     }
 
     /// Whether a business is there, or is known to serve it.
     pub fn is_covered_by(&self, area: &Place) -> bool {
-        self.place.is_among(&area.names, area)
-            || match &self.code {
-                Some(code) => code.is_served_by(area),
-                None => self.place.is_among(&area.served_places, area),
-            }
-    }
-}
-
-struct PostalCode {
-    /// With no spaces.
-    whole: String,
-    /// That of `SW1A 1AA` or `78704-1234`, however it is spaced.
-    district: String,
-}
-
-impl PostalCode {
-    fn new(text: &str) -> Self {
-        let code = comparable(text);
-        let whole = code.replace(' ', "");
-        let district = match code.split_once(' ') {
-            Some((first, _)) => first,
-            None if whole.len() >= 5 && whole.starts_with(|c: char| c.is_ascii_alphabetic()) => {
-                whole.get(..whole.len() - 3).unwrap_or(&whole)
-            }
-            None => &whole,
+        let by_code = |(text, read): &(String, RefCell<HashMap<_, _>>)| {
+            let mut read = read.borrow_mut();
+            let code = read
+                .entry(area.country.clone())
+                .or_insert_with(|| PostalCode::new(text, &area.country));
+            let is_in_it =
+                |own| PostalCode::new(own, &area.country).overlap(&comparable(text), &area.country);
+            best_overlap(code, area) == Overlap::Within
+                || area.code.iter().any(|own| {
+                    code.overlap(own, &area.country).max(is_in_it(own)) == Overlap::Within
+                })
         };
-        Self {
-            district: district.into(),
-            whole,
-        }
-    }
-
-    fn is_served_by(&self, area: &Place) -> bool {
-        listed_codes(area).any(|listed| {
-            listed == self.whole
-                || listed == self.district
-                || listed
-                    .strip_suffix('*')
-                    .is_some_and(|start| self.whole.starts_with(start))
-        })
+        self.place.is_among(&area.town, area)
+            || self.place.is_among(&area.served_places, area)
+            || self.place.is_around(area)
+            || self.code.as_ref().is_some_and(by_code)
     }
 }
 
-/// With no spaces.
-fn listed_codes(area: &Place) -> impl Iterator<Item = Cow<'_, str>> {
-    area.served_codes.iter().map(|code| {
-        if code.contains(' ') {
-            code.replace(' ', "").into()
-        } else {
-            code.into()
-        }
-    })
+fn best_overlap(code: &PostalCode, area: &Place) -> Overlap {
+    let overlaps = area
+        .served_codes
+        .iter()
+        .map(|listed| code.overlap(listed, &area.country));
+    overlaps.max().unwrap_or(Overlap::None)
+}
+
+/// The text if it is a postal code, or else the one that ends it, as in `Austin, TX 78704`.
+fn code_in(text: &str) -> Option<String> {
+    if looks_like_a_code(text) {
+        return Some(text.into());
+    }
+    let words = text.split([' ', ',']).filter(|word| !word.is_empty()).rev();
+    let mut last = Vec::from_iter(words.take(2).take_while(|word| looks_like_a_code(word)));
+    last.reverse();
+    // Anything shorter may be the number of a house.
+    Some(last.join(" ")).filter(|code| code.len() >= 5)
 }
 
 /// True if any rule matches, and false only if every rule could be tested.
@@ -110,7 +100,8 @@ pub(crate) fn check(area: &Place, given: &Whereabouts<'_>) -> Finding {
                 area,
                 given
                     .postal_code
-                    .or(given.place.filter(|place| looks_like_a_code(place))),
+                    .map(String::from)
+                    .or_else(|| code_in(given.place?)),
             )
         }),
         (!area.served_places.is_empty())
@@ -141,18 +132,14 @@ fn looks_like_a_code(text: &str) -> bool {
             .all(|part| part.contains(|c: char| c.is_ascii_digit()))
 }
 
-fn by_code(area: &Place, code: Option<&str>) -> Finding {
-    let Some(code) = code.map(PostalCode::new) else {
+fn by_code(area: &Place, code: Option<String>) -> Finding {
+    let Some(code) = code else {
         return Finding::new(None, Phrase::CodeNotGiven);
     };
-    if code.is_served_by(area) {
-        Finding::new(Some(true), Phrase::CodeServed)
-    } else if listed_codes(area)
-        .any(|listed| listed.starts_with(&code.whole) || code.whole.starts_with(&*listed))
-    {
-        Finding::new(None, Phrase::CodePartlyListed)
-    } else {
-        Finding::new(Some(false), Phrase::CodeNotListed)
+    match best_overlap(&PostalCode::new(&code, &area.country), area) {
+        Overlap::Within => Finding::new(Some(true), Phrase::CodeServed),
+        Overlap::Partial => Finding::new(None, Phrase::CodePartlyListed),
+        Overlap::None => Finding::new(Some(false), Phrase::CodeNotListed),
     }
 }
 
@@ -165,6 +152,15 @@ fn by_name(area: &Place, place: Option<&str>) -> Finding {
         Finding::new(Some(true), Phrase::PlaceServed)
     } else if place.is_like_any(&area.served_places) {
         Finding::new(None, Phrase::PlaceLikeListed)
+    } else if place.is_around(area) {
+        Finding::new(None, Phrase::PlaceTooWide)
+    } else if area
+        .served_places
+        .iter()
+        .any(|name| area.wider.has(name) && !area.town.has(name))
+    {
+        // It serves a whole region, and which towns lie there is not known.
+        Finding::new(None, Phrase::RegionNotGiven)
     } else {
         Finding::new(Some(false), Phrase::PlaceNotListed)
     }
@@ -178,15 +174,15 @@ fn by_distance(area: &Place, radius: f64, point: Option<Point>) -> Finding {
         return Finding::new(None, Phrase::PointNotGiven { radius });
     };
     // Exact distances would give a hidden location away.
-    let distance = (area.blur_km == 0.0).then_some((km * 10.0).round() / 10.0);
-    if km + area.blur_km <= radius {
+    let distance = (!area.is_blurred).then_some((km * 10.0).round() / 10.0);
+    if km + area.blur_km() <= radius {
         Finding::new(
             Some(true),
             distance.map_or(Phrase::WithinRadius { radius }, |distance| {
                 Phrase::WithinRadiusAt { distance, radius }
             }),
         )
-    } else if km - area.blur_km > radius {
+    } else if km - area.blur_km() > radius {
         Finding::new(
             Some(false),
             distance.map_or(Phrase::OutsideRadius { radius }, |distance| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::manifest::{Place, comparable};
+use crate::manifest::{Names, Place, comparable};
 
 /// Read once, so that testing it against a business costs little however long it is.
 pub(super) struct WrittenPlace {
@@ -16,6 +16,8 @@ struct Part {
     /// Where it first and last stands.
     first: usize,
     last: usize,
+    /// Whether it has a number, as a street does.
+    is_numbered: bool,
 }
 
 impl WrittenPlace {
@@ -34,6 +36,7 @@ impl WrittenPlace {
                 text: words.join(" "),
                 first: at,
                 last: at,
+                is_numbered: words.len() < part.split(' ').count(),
             }
         };
         let mut parts: Vec<Part> = plain
@@ -57,8 +60,8 @@ impl WrittenPlace {
     }
 
     /// Whether it has one of those names, and is no namesake far from that business.
-    pub(super) fn is_among(&self, names: &[String], business: &Place) -> bool {
-        if names.contains(&self.whole) {
+    pub(super) fn is_among(&self, names: &Names, business: &Place) -> bool {
+        if names.has(&self.whole) {
             return true;
         }
         let Some(at) = names
@@ -68,9 +71,33 @@ impl WrittenPlace {
         else {
             return false;
         };
+        if self.may_mean_the_state(at, business) {
+            return false;
+        }
         // `Austin, MN` is not the Austin of a business in TX.
-        let agrees = |later: &Part| business.is_called(&later.text) || names.contains(&later.text);
-        business.region.is_none() || self.parts.iter().filter(|part| part.last > at).all(agrees)
+        let agrees = |later: &Part| business.is_called(&later.text) || names.has(&later.text);
+        self.parts.iter().filter(|part| part.last > at).all(agrees)
+    }
+
+    /// In `Buffalo, New York` the second is no town. Elsewhere, as in `Marina, Dubai`, it is.
+    fn may_mean_the_state(&self, at: usize, business: &Place) -> bool {
+        let is_both = |part: &Part| business.town.has(&part.text) && business.wider.has(&part.text);
+        matches!(&*business.country, "US" | "CA" | "BR" | "MX")
+            && self
+                .parts
+                .iter()
+                .any(|part| part.first == at && is_both(part))
+            && self
+                .parts
+                .iter()
+                .any(|part| part.first < at && !part.is_numbered)
+    }
+
+    /// Whether it names a business's region or country, and nothing narrower.
+    pub(super) fn is_around(&self, business: &Place) -> bool {
+        let is_wider = |part: &Part| business.wider.has(&part.text);
+        let has_number = self.whole.contains(|c: char| c.is_ascii_digit());
+        !has_number && !self.parts.is_empty() && self.parts.iter().all(is_wider)
     }
 
     /// Where the name first stands, alone or followed by the business's region.
@@ -92,7 +119,7 @@ impl WrittenPlace {
     }
 
     /// Whether it holds one of those names, is held in one, or is one typo from one.
-    pub(super) fn is_like_any(&self, names: &[String]) -> bool {
+    pub(super) fn is_like_any(&self, names: &Names) -> bool {
         let (spaced, length) = (format!(" {} ", self.whole), self.whole.chars().count());
         // This rules out nearly every name without a search of the whole text.
         let words: BTreeSet<&str> = self.whole.split(' ').collect();
@@ -111,7 +138,7 @@ mod tests {
     use super::*;
 
     /// The same rule, part by part in the order written.
-    fn read_in_order(text: &str, names: &[String], business: &Place) -> bool {
+    fn read_in_order(text: &str, names: &Names, business: &Place) -> bool {
         let without_numbers = |part| {
             Vec::from_iter(comparable(part).split(' ').filter(|word| *word != "12")).join(" ")
         };
@@ -125,12 +152,10 @@ mod tests {
                 part.strip_prefix(&format!("{name} "))
                     .is_some_and(|rest| business.is_called(rest))
             };
-            names.contains(part) || names.iter().any(with_region)
+            names.has(part) || names.iter().any(with_region)
         };
-        let agrees = |later: &String| {
-            business.region.is_none() || business.is_called(later) || names.contains(later)
-        };
-        names.contains(&comparable(text))
+        let agrees = |later: &String| business.is_called(later) || names.has(later);
+        names.has(&comparable(text))
             || parts
                 .iter()
                 .position(is_named)
@@ -154,18 +179,13 @@ mod tests {
         ];
         let (mut dice, mut matches) = (fastrand::Rng::with_seed(7), 0);
         for _ in 0..5_000 {
-            let names = ["austin", "tx", "us"].map(String::from).into();
             let business = Place {
-                names,
-                region: dice.bool().then(|| "tx".into()),
+                town: Names::from_iter(["austin"]),
+                wider: Names::from_iter(["us", "tx", "texas"].iter().take(dice.usize(1..=3))),
                 ..Place::default()
             };
-            let served = ["buda", "austin hills"].map(String::from);
-            let names = if dice.bool() {
-                &business.names[..]
-            } else {
-                &served
-            };
+            let served = Names::from_iter(["buda", "austin hills"]);
+            let names = if dice.bool() { &business.town } else { &served };
             let text: String = (0..dice.usize(1..7))
                 .flat_map(|_| {
                     [
@@ -182,6 +202,6 @@ mod tests {
             );
             matches += usize::from(is_among);
         }
-        assert!((1_000..4_000).contains(&matches), "{matches}");
+        assert!((400..4_000).contains(&matches), "{matches}");
     }
 }

@@ -8,7 +8,7 @@ pub use check::issues;
 
 /// The only keys that a draft may touch: public facts, and nothing that routes, delivers, hides or
 /// names a file.
-pub const EDITABLE_KEYS: [&str; 24] = [
+pub const EDITABLE_KEYS: [&str; 25] = [
     "name",
     "type",
     "language",
@@ -25,6 +25,7 @@ pub const EDITABLE_KEYS: [&str; 24] = [
     "hours",
     "hours_note",
     "special_hours",
+    "other_hours",
     "service_area",
     "currency",
     "price_range",

@@ -6,6 +6,7 @@
 
 mod days;
 mod holidays;
+mod part;
 mod plan;
 mod print;
 mod special;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use days::{DatePoint, DateRange, DayOfYear, Days, Holiday, Nth, Steps, Weekdays};
 pub use holidays::Holidays;
+pub use part::{OtherHours, Part, Tie};
 pub use plan::{DayPlan, Stretch};
 pub use print::{MONTHS, WEEKDAYS, clock};
 pub use special::{Hours, SpecialHours};
@@ -66,6 +68,13 @@ pub enum State {
     Closed,
     /// The hours do not say.
     Unknown,
+}
+
+impl State {
+    /// Nothing if that is unknown.
+    pub fn is_open(self) -> Option<bool> {
+        (self != Self::Unknown).then_some(self == Self::Open)
+    }
 }
 
 /// A start and an end.

@@ -36,6 +36,15 @@ impl Schedule {
                 .filter(|rule| rule.days.contains(date, is_holiday)),
         )
     }
+
+    /// The plan for a weekday, from 0 for Monday, in a week to which no dated rule applies.
+    pub fn usual_plan(&self, weekday: u8) -> DayPlan {
+        let applies = |rule: &&Rule| {
+            let (days, weekdays) = (&rule.days, rule.days.weekdays);
+            days.is_weekly() && (weekdays.0 == 0 || weekdays.has(weekday))
+        };
+        DayPlan::of(self.0.iter().filter(applies))
+    }
 }
 
 impl DayPlan {
@@ -172,6 +181,8 @@ impl TimeSpan {
         let open_end = |start: u16| unknown(start, (start + 10 * 60).clamp(DAY, LATEST_OPEN_END));
         match self {
             Self(Time::Clock(start), End::At(Time::Clock(end))) => {
+                // Whoever writes 23:59 means midnight.
+                let end = if end == DAY - 1 { DAY } else { end };
                 vec![Stretch { start, end, state }]
             }
             Self(Time::Clock(start), End::AtLeast(Time::Clock(end))) => {

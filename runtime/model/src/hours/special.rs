@@ -30,6 +30,13 @@ pub struct SpecialHours {
 }
 
 impl Hours {
+    /// The usual one, and each special day's.
+    pub fn schedules(&self) -> impl Iterator<Item = &Schedule> {
+        self.regular
+            .iter()
+            .chain(self.special.iter().map(|special| &special.hours))
+    }
+
     /// The entry that decides a date. Of several, that is the shortest, so one day can differ
     /// within a season.
     pub fn special_on(&self, date: Date) -> Option<&SpecialHours> {

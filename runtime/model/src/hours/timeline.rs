@@ -5,7 +5,9 @@ use jiff::civil::Date;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{SignedDuration, Timestamp, ToSpan};
 
-use super::{DAY, DayPlan, Holiday, Holidays, Hours, Schedule, State, Stretch, Weekdays};
+use super::{
+    DAY, DayPlan, Holiday, Holidays, Hours, Part, Schedule, State, Stretch, Tie, Weekdays,
+};
 
 /// How far ahead a change is looked for.
 const LOOK_AHEAD_DAYS: usize = 400;
@@ -18,8 +20,8 @@ pub struct Timeline<'a> {
     pub holidays: Option<&'a Holidays>,
     /// Its time zone.
     pub zone: TimeZone,
-    /// Stands in for the regular hours, on days when those are as usual.
-    pub booking_hours: Option<&'a Schedule>,
+    /// The part of it that is meant, if not the whole.
+    pub part: Option<Part<'a>>,
 }
 
 /// Some time within one day.
@@ -34,43 +36,39 @@ pub struct Period {
 impl Timeline<'_> {
     /// The times that belong to a date. They may run past its midnight.
     pub fn plan(&self, date: Date) -> DayPlan {
-        let opening = self.opening_plan(date);
-        let Some(schedule) = self.booking_hours else {
-            return opening;
-        };
-        let weekday = Weekdays::number(date);
-        let usual = self.hours.regular.as_ref().map(|regular| {
-            DayPlan::of(regular.0.iter().filter(|rule| {
-                rule.days.is_weekly()
-                    && (rule.days.weekdays.0 == 0 || rule.days.weekdays.has(weekday))
-            }))
-        });
-        let is_unusual = self.hours.special_on(date).is_some()
-            || usual.is_some_and(|usual| usual.stretches != opening.stretches);
-        let booking = self.plan_of(schedule, date);
-        if is_unusual {
-            booking.combined(&opening, both_open)
-        } else {
-            booking
-        }
-    }
-
-    fn opening_plan(&self, date: Date) -> DayPlan {
-        let all_day = |state| DayPlan {
+        let opening = self.plan_under(self.hours, date, || DayPlan {
             stretches: vec![Stretch {
                 start: 0,
                 end: DAY,
-                state,
+                state: State::Unknown,
             }],
             comments: Vec::new(),
+        });
+        let Some(Part { hours, tie }) = self.part else {
+            return opening;
         };
-        let regular = || {
-            self.hours.regular.as_ref().map_or_else(
-                || all_day(State::Unknown),
-                |schedule| self.plan_of(schedule, date),
-            )
+        let own = self.plan_under(hours, date, || opening.clone());
+        let differs = |regular: &Schedule| {
+            regular.usual_plan(Weekdays::number(date)).stretches != opening.stretches
         };
-        let Some(special) = self.hours.special_on(date) else {
+        let is_unusual = self.hours.special_on(date).is_some()
+            || self.hours.regular.as_ref().is_some_and(differs);
+        match tie {
+            Tie::Inside if is_unusual => own.combined(&opening, both_open),
+            Tie::Beside if is_unusual && hours.special_on(date).is_none() => {
+                own.combined(&opening, in_doubt_alone)
+            }
+            _ => own,
+        }
+    }
+
+    /// `otherwise` stands in for regular hours that are not given.
+    fn plan_under(&self, hours: &Hours, date: Date, otherwise: impl Fn() -> DayPlan) -> DayPlan {
+        let regular = || match &hours.regular {
+            Some(schedule) => self.plan_of(schedule, date),
+            None => otherwise(),
+        };
+        let Some(special) = hours.special_on(date) else {
             return regular();
         };
         let plan = self.plan_of(&special.hours, date);
@@ -205,6 +203,20 @@ impl Timeline<'_> {
             .map_or(State::Unknown, |period| period.state)
     }
 
+    /// Open if it is open at any time of that day, and closed if it is closed throughout.
+    pub fn state_on(&self, date: Date) -> State {
+        let last_night = date
+            .yesterday()
+            .map(|day| self.plan(day))
+            .unwrap_or_default();
+        let periods = self.periods_on(date, &last_night.stretches, &self.plan(date).stretches);
+        let occurs = |state: &State| periods.iter().any(|period| period.state == *state);
+        [State::Open, State::Unknown]
+            .into_iter()
+            .find(occurs)
+            .unwrap_or(State::Closed)
+    }
+
     /// When the state next changes, and to what.
     pub fn next_change(&self, moment: Timestamp) -> Option<Period> {
         let mut periods = self.periods_from(moment);
@@ -225,6 +237,14 @@ impl Timeline<'_> {
 
 fn agreed(one: State, other: State) -> State {
     if one == other { one } else { State::Unknown }
+}
+
+fn in_doubt_alone(own: State, opening: State) -> State {
+    if own == State::Closed {
+        own
+    } else {
+        agreed(own, opening)
+    }
 }
 
 fn both_open(one: State, other: State) -> State {

@@ -156,9 +156,7 @@ impl Field {
             FieldType::EmailOrPhone => "An email address or a phone number".into(),
             FieldType::NumberOrText => "A positive number, a range or a few words".into(),
             FieldType::Date => "A date as YYYY-MM-DD".into(),
-            FieldType::Moment => {
-                "In ISO 8601; without an offset it is the business's local time".into()
-            }
+            FieldType::Moment => "ISO 8601, in the business's time unless it has an offset".into(),
             _ => {
                 let adds_meaning = |choice: &&Choice| {
                     !choice
@@ -204,6 +202,7 @@ impl Field {
             FieldType::Choice => {
                 json!({ "type": "string", "enum": Value::from_iter(self.choices.iter().map(|c| &*c.value)) })
             }
+            FieldType::Moment => json!({ "type": "string" }),
             kind => json!({ "type": "string", "maxLength": kind.max_length() }),
         };
         if let Some(length) = self.min_length {

@@ -1,9 +1,10 @@
 //! How a business takes bookings. Lengths of time are in minutes.
 
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::Setting;
-use crate::hours::Schedule;
+use crate::hours::{Hours, Part, Tie};
 
 /// The action that makes a booking.
 pub const BOOKING_ACTION: &str = "request_booking";
@@ -16,7 +17,7 @@ pub struct BookingRules {
     /// Bookings at one time.
     pub capacity: u16,
     /// When, if not in the opening hours.
-    pub hours: Option<Schedule>,
+    pub hours: Hours,
     /// Kept free after each booking, and around busy times.
     pub buffer: u32,
     /// The least time before a slot.
@@ -29,6 +30,22 @@ pub struct BookingRules {
     pub hold: u32,
     /// An iCalendar feed of busy times.
     pub busy_calendar: Option<Setting>,
+}
+
+impl BookingRules {
+    /// The last moment at which a slot may start.
+    pub fn horizon_from(&self, now: Timestamp) -> Timestamp {
+        now.checked_add(SignedDuration::from_mins(self.horizon.into()))
+            .unwrap_or(Timestamp::MAX)
+    }
+
+    /// When bookings can be.
+    pub fn as_part(&self) -> Part<'_> {
+        Part {
+            hours: &self.hours,
+            tie: Tie::Inside,
+        }
+    }
 }
 
 /// A service that can be booked.

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, BookingRules, Content, Place, Template};
-use crate::hours::{Holidays, Hours, Schedule, Timeline};
+use super::{Action, BookingRules, Content, Lapsing, Place, Template};
+use crate::hours::{Holidays, Hours, OtherHours, Part, Timeline};
 use crate::search::SearchIndex;
 
 /// The manifest of one published business.
@@ -31,10 +32,14 @@ pub struct Business {
     pub timezone: Option<String>,
     /// When it is open.
     pub hours: Hours,
+    /// When its kitchen, its counter or its emergency line is.
+    pub other_hours: Vec<OtherHours>,
+    /// The special days in `profile.md`.
+    pub lapsing: Lapsing,
     /// What its hours cannot say.
     pub hours_note: Option<String>,
     /// Whose public holidays its hours refer to.
-    pub holiday_country: Option<String>,
+    pub holiday_place: Option<String>,
     /// Those holidays, once the site is loaded.
     #[serde(skip)]
     pub holidays: Option<Arc<Holidays>>,
@@ -73,14 +78,33 @@ impl Business {
         self.timezone.as_deref().unwrap_or("UTC")
     }
 
-    /// When it is open, or with its booking hours when it takes bookings.
-    pub fn timeline<'a>(&'a self, booking_hours: Option<&'a Schedule>) -> Timeline<'a> {
+    /// When it is open, or when a part of it is.
+    pub fn timeline<'a>(&'a self, part: Option<Part<'a>>) -> Timeline<'a> {
         Timeline {
             hours: &self.hours,
             holidays: self.holidays.as_deref(),
             zone: self.zone(),
-            booking_hours,
+            part,
         }
+    }
+
+    /// The date where it is.
+    pub fn date_at(&self, moment: Timestamp) -> Date {
+        self.zone().to_datetime(moment).date()
+    }
+
+    /// How many of its special days are over. Its profile changes with nothing else.
+    pub fn lapsed_days(&self, now: impl FnOnce() -> Timestamp) -> usize {
+        let all = self
+            .other_hours
+            .iter()
+            .map(|other| &other.hours)
+            .chain([&self.hours]);
+        let mut special = all.flat_map(|hours| &hours.special).peekable();
+        let Some(today) = special.peek().map(|_| self.date_at(now())) else {
+            return 0;
+        };
+        special.filter(|special| special.to < today).count()
     }
 
     /// A moment in its local time, with the offset.

@@ -36,7 +36,7 @@ pub struct Card {
 pub struct Opening {
     hours: Hours,
     timezone: Option<String>,
-    holiday_country: Option<String>,
+    holiday_place: Option<String>,
 }
 
 impl Opening {
@@ -45,27 +45,27 @@ impl Opening {
         let Business {
             hours,
             timezone,
-            holiday_country,
+            holiday_place,
             ..
         } = business;
         Self {
             hours: hours.clone(),
             timezone: timezone.clone(),
-            holiday_country: holiday_country.clone(),
+            holiday_place: holiday_place.clone(),
         }
     }
 
     /// With the holidays that the site knows.
     pub fn timeline<'a>(&'a self, site: &'a Settings) -> Timeline<'a> {
         let holidays = self
-            .holiday_country
+            .holiday_place
             .as_ref()
-            .and_then(|country| site.holidays.get(country));
+            .and_then(|place| site.holidays.get(place));
         Timeline {
             hours: &self.hours,
             holidays: holidays.map(|holidays| &**holidays),
             zone: zone_named(self.timezone.as_deref()),
-            booking_hours: None,
+            part: None,
         }
     }
 }

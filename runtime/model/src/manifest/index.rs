@@ -50,7 +50,7 @@ pub struct Settings {
     pub notify: Vec<Destination>,
     /// The wording and mail of English and of each business's language.
     pub languages: BTreeMap<String, Arc<Language>>,
-    /// The public holidays of each country that some hours refer to.
+    /// The public holidays of each place that some hours refer to.
     pub holidays: BTreeMap<String, Arc<Holidays>>,
 }
 

@@ -1,7 +1,11 @@
 //! Where a business is, and where it works.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+use super::is_default;
 
 const EARTH_RADIUS_KM: f64 = 6371.0;
 
@@ -13,25 +17,70 @@ pub struct Point {
     pub lon: f64,
 }
 
-/// Where a business is. Names and codes are in their [`comparable`] form.
+/// Where a business is. A large site's directory holds one for each, so it is kept small.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Place {
-    /// Its coordinates, which are only rough if it hides them.
+    /// Its coordinates.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub point: Option<Point>,
-    /// How far off `point` may be.
-    pub blur_km: f64,
+    /// Whether those are rounded, because it hides them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_blurred: bool,
     /// Its town, for people.
-    pub city: Option<String>,
-    /// Its town, region, postal code and country.
-    pub names: Vec<String>,
-    /// Its state or province.
-    pub region: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub city: Option<Box<str>>,
+    /// The same, to be compared.
+    #[serde(skip_serializing_if = "is_default")]
+    pub town: Names,
+    /// Its postal code, or as much of that as is public.
+    #[serde(skip_serializing_if = "is_default")]
+    pub code: Names,
+    /// Its country's code, or nothing.
+    pub country: Box<str>,
+    /// Each name of its region, of any that this lies in, and of its country.
+    pub wider: Names,
     /// The places that it serves.
-    pub served_places: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub served_places: Names,
     /// The postal codes that it serves.
-    pub served_codes: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub served_codes: Names,
     /// How far from `point` it goes.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub radius_km: Option<f64>,
+}
+
+/// Names in their [`comparable`] form, in one string.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Names(Box<str>);
+
+impl<T: AsRef<str>> FromIterator<T> for Names {
+    fn from_iter<I: IntoIterator<Item = T>>(names: I) -> Self {
+        let names = BTreeSet::from_iter(names.into_iter().map(|name| comparable(name.as_ref())));
+        Self(
+            Vec::from_iter(names.into_iter().filter(|name| !name.is_empty()))
+                .join("|")
+                .into(),
+        )
+    }
+}
+
+impl Names {
+    /// Each of them.
+    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.split_terminator('|')
+    }
+
+    /// Whether that is one.
+    pub fn has(&self, name: &str) -> bool {
+        self.iter().any(|own| own == name)
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 impl Point {
@@ -48,19 +97,14 @@ impl Point {
 }
 
 impl Place {
-    /// Whether a name may be that of its town, region or country, written out or as two letters.
+    /// How far off `point` may be.
+    pub fn blur_km(&self) -> f64 {
+        if self.is_blurred { 0.8 } else { 0.0 }
+    }
+
+    /// Whether a name is that of its town, its region or its country.
     pub(crate) fn is_called(&self, name: &str) -> bool {
-        let abbreviates = |short: &str, long: &str| {
-            short.len() == 2
-                && short.is_ascii()
-                && long.as_bytes().split_first().is_some_and(|(first, rest)| {
-                    *first == short.as_bytes()[0] && rest.contains(&short.as_bytes()[1])
-                })
-        };
-        self.names
-            .iter()
-            .any(|own| own == name || abbreviates(own, name))
-            || self.region.iter().any(|own| abbreviates(name, own))
+        self.town.has(name) || self.wider.has(name)
     }
 
     /// Whether the business says where it works.
@@ -71,6 +115,13 @@ impl Place {
 
 /// Lower-case words with no accents or punctuation, so that `Saint-Étienne` meets `saint etienne`.
 pub fn comparable(name: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    if name
+        .split(' ')
+        .all(|word| !word.is_empty() && word.bytes().all(is_plain))
+    {
+        return name.into();
+    }
     let plain: String = name
         .to_lowercase()
         .nfkd()

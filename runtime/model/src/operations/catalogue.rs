@@ -59,7 +59,8 @@ pub struct About {
 pub trait Operation<S: Scope>: 'static {
     /// How it is presented.
     const ABOUT: About;
-    /// Whether its answer follows from the built site alone, and so may be kept.
+    /// Whether its answer follows from the built site and from which special days are over,
+    /// and so may be kept.
     const IS_FIXED: bool = false;
     /// What it takes.
     type Arguments: Arguments;
@@ -86,10 +87,20 @@ pub struct Document {
     pub data: Option<String>,
 }
 
+/// A long record, and a shorter text that says the same.
+pub struct Abridged<T> {
+    /// For programs.
+    pub record: T,
+    /// For a model.
+    pub text: String,
+}
+
 /// An answer, written out.
 pub enum Output {
     /// A JSON object.
     Record(String),
+    /// The same, with a shorter text.
+    Abridged(Abridged<String>),
     /// Text.
     Document(Document),
 }
@@ -110,6 +121,20 @@ impl<T: Serialize + JsonSchema> Answer for T {
 
     fn into_output(self) -> Output {
         Output::Record(serde_json::to_string(&self).unwrap_or_default())
+    }
+}
+
+impl<T: Serialize + JsonSchema> Answer for Abridged<T> {
+    fn schema() -> Option<Value> {
+        Some(flat_schema::<T>())
+    }
+
+    fn into_output(self) -> Output {
+        let record = serde_json::to_string(&self.record).unwrap_or_default();
+        Output::Abridged(Abridged {
+            record,
+            text: self.text,
+        })
     }
 }
 
@@ -198,7 +223,9 @@ impl<S: Scope> Entry<S> {
                 "This key is read-only, so nothing was done.",
             ));
         }
-        (self.run)(call, read_fields(&self.fields, arguments)?).await
+        // An answer that passed over an argument would be to another question.
+        let is_strict = self.about.effect == Effect::Reads && !self.fields.is_empty();
+        (self.run)(call, read_fields(&self.fields, arguments, is_strict)?).await
     }
 }
 

@@ -12,7 +12,7 @@ mod schema;
 
 pub use arguments::{Argument, Arguments, Between, Cursor, Moment, page_size, point};
 pub use catalogue::{
-    About, Answer, Catalogue, Document, Entry, Later, Operation, Output, Principal, Scope,
+    About, Abridged, Answer, Catalogue, Document, Entry, Later, Operation, Output, Principal, Scope,
 };
 pub use definition::{Definition, Effect};
 pub use schema::flat_schema;

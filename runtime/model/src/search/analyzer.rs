@@ -13,32 +13,39 @@ pub(super) struct Token<'a> {
     /// Empty for a phrase or a fragment, in which no typo is looked for.
     pub(super) written: &'a str,
     pub(super) role: Role,
+    /// The first and the last of the text's words that it stands for.
+    pub(super) words: (usize, usize),
 }
 
 /// The terms of normalised text, without its stop words.
 pub(super) fn tokens<'a>(lexicon: &Lexicon, text: &'a str) -> Vec<Token<'a>> {
-    tokens_by(lexicon, text, |word| lexicon.term(word))
+    tokens_by(lexicon, &Vec::from_iter(runs(text)), |word| {
+        lexicon.term(word)
+    })
 }
 
-/// The same, where `term_of` gives what [`Lexicon::term`] does.
+/// The same for its words, where `term_of` gives what [`Lexicon::term`] does.
 pub(super) fn tokens_by<'a>(
     lexicon: &Lexicon,
-    text: &'a str,
+    runs: &[&'a str],
     term_of: impl Fn(&str) -> Term,
 ) -> Vec<Token<'a>> {
-    let runs: Vec<&str> = runs(text).collect();
     let mut tokens = Vec::with_capacity(runs.len());
     let mut phrase_end = 0;
     for (at, &written) in runs.iter().enumerate() {
         if !is_spaced(written) {
-            add_unspaced(lexicon, written, &mut tokens);
+            add_unspaced(lexicon, (at, written), &mut tokens);
             continue;
         }
-        if let Some((term, length)) = lexicon.phrase(&runs[at..]) {
+        if let Some((term, length)) = lexicon
+            .phrase(&runs[at..])
+            .filter(|(_, length)| at + length > phrase_end)
+        {
             tokens.push(Token {
                 term,
                 written: "",
                 role: Role::Full,
+                words: (at, at + length - 1),
             });
             phrase_end = at + length;
         }
@@ -49,6 +56,7 @@ pub(super) fn tokens_by<'a>(
             tokens.push(Token {
                 term,
                 written,
+                words: (at, at),
                 role: if at < phrase_end {
                     role.min(Role::Weak)
                 } else {
@@ -62,13 +70,14 @@ pub(super) fn tokens_by<'a>(
 
 /// Takes the listed words whole, and covers the rest with overlapping pairs, which needs no
 /// dictionary.
-fn add_unspaced(lexicon: &Lexicon, run: &str, tokens: &mut Vec<Token<'_>>) {
+fn add_unspaced(lexicon: &Lexicon, (place, run): (usize, &str), tokens: &mut Vec<Token<'_>>) {
     let clusters: Vec<_> = clusters(run).collect();
     let mut add = |term, role| {
         tokens.push(Token {
             term,
             written: "",
             role,
+            words: (place, place),
         })
     };
     let (mut word_end, mut word_role) = (0, Role::Stop);

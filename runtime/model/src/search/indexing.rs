@@ -6,10 +6,11 @@
 use std::cell::RefCell;
 
 use super::Fact;
+use super::absence::Sentence;
 use super::analyzer::{Token, tokens_by};
 use super::lexicon::{Lexicon, Role};
 use super::postings::{Posting, Postings};
-use super::script::{normalised, without_accents};
+use super::script::{normalised, runs, without_accents};
 use super::term::Term;
 
 /// How soon repeats stop counting.
@@ -33,9 +34,9 @@ struct Mention<'a> {
 pub(super) fn postings(lexicon: &'static Lexicon, entries: &[(Fact, String)]) -> Postings {
     let entries = entries.iter().take(Posting::MOST_FACTS);
     let texts: Vec<_> = entries
-        .map(|(fact, keywords)| [&fact.title, keywords, &fact.text].map(|text| normalised(text)))
+        .map(|(fact, keywords)| [&fact.title, keywords, fact.searched_text()].map(normalised))
         .collect();
-    let mut mentions = Vec::new();
+    let (mut mentions, mut absences) = (Vec::new(), Vec::new());
     // Keywords have no length effect, so that adding one never weakens another.
     let fields = [
         (TITLE, TITLE_LENGTH_EFFECT),
@@ -43,17 +44,10 @@ pub(super) fn postings(lexicon: &'static Lexicon, entries: &[(Fact, String)]) ->
         (TEXT, TEXT_LENGTH_EFFECT),
     ];
     for (field, (weight, length_effect)) in fields.into_iter().enumerate() {
-        let analysed: Vec<_> = texts
-            .iter()
-            .map(|texts| {
-                tokens_by(lexicon, &texts[field], |word| {
-                    remembered_term(lexicon, word)
-                })
-            })
-            .collect();
-        let lengths: Vec<f32> = analysed.iter().map(|tokens| length(tokens)).collect();
+        let analysed = Vec::from_iter(texts.iter().map(|texts| analyse(lexicon, &texts[field])));
+        let lengths: Vec<f32> = analysed.iter().map(|(tokens, _)| length(tokens)).collect();
         let usual_length = (lengths.iter().sum::<f32>() / lengths.len() as f32).max(1.0);
-        for (fact, (tokens, length)) in analysed.into_iter().zip(lengths).enumerate() {
+        for (fact, ((tokens, absent), length)) in analysed.into_iter().zip(lengths).enumerate() {
             let weight = weight / (1.0 - length_effect + length_effect * length / usual_length);
             mentions.extend(tokens.iter().map(|token| Mention {
                 term: token.term,
@@ -61,8 +55,20 @@ pub(super) fn postings(lexicon: &'static Lexicon, entries: &[(Fact, String)]) ->
                 written: token.written,
                 weight,
             }));
+            mentions.extend(absent.iter().map(|&(thing, _)| Mention {
+                term: thing.absent(),
+                fact,
+                written: "",
+                weight,
+            }));
+            absences.extend(
+                absent
+                    .into_iter()
+                    .map(|(thing, is_named)| (fact, thing, is_named)),
+            );
         }
     }
+    mentions.extend(also_present(&mentions, absences));
     // A stable sort, because the order of a sum decides its last bit.
     mentions.sort_by_key(|mention| (mention.term, mention.fact));
     let mut postings = Postings::default();
@@ -84,6 +90,51 @@ pub(super) fn postings(lexicon: &'static Lexicon, entries: &[(Fact, String)]) ->
         );
     }
     postings.finished()
+}
+
+/// A text's tokens, and each thing that it says is absent, with whether a token names that.
+fn analyse<'a>(lexicon: &'static Lexicon, text: &'a str) -> (Vec<Token<'a>>, Vec<(Term, bool)>) {
+    let words = Vec::from_iter(runs(text));
+    let tokens = tokens_by(lexicon, &words, |word| remembered_term(lexicon, word));
+    let stated = Sentence {
+        lexicon,
+        text,
+        words: &words,
+        is_question: false,
+    }
+    .absent();
+    let absent = stated
+        .iter()
+        .map(|absent| (absent.thing, absent.written != absent.mark))
+        .collect();
+    (tokens, absent)
+}
+
+/// For each thing that a fact names more often than it says that it is absent.
+fn also_present<'a>(
+    mentions: &[Mention<'_>],
+    absences: Vec<(usize, Term, bool)>,
+) -> Vec<Mention<'a>> {
+    let mut surplus = foldhash::HashMap::<_, i32>::default();
+    for (fact, thing, is_named) in absences {
+        *surplus.entry((fact, thing)).or_default() -= i32::from(is_named);
+    }
+    if surplus.is_empty() {
+        return Vec::new();
+    }
+    for mention in mentions {
+        surplus
+            .entry((mention.fact, mention.term))
+            .and_modify(|count| *count += 1);
+    }
+    let both = surplus.into_iter().filter(|(_, count)| *count > 0);
+    both.map(|((fact, thing), _)| Mention {
+        term: thing.absent_and_present(),
+        fact,
+        written: "",
+        weight: TEXT,
+    })
+    .collect()
 }
 
 /// Businesses use much the same words, and stemming one costs several times as much as looking it

@@ -6,6 +6,9 @@ use std::sync::{LazyLock, OnceLock};
 
 use frostem::{Algorithm, Stemmer};
 
+use super::absence::{Absences, Mark};
+use super::broad::Ask;
+use super::relations::{Kind, Relations};
 use super::script::{is_spaced, normalised, without_accents};
 use super::term::{Term, TermMap};
 
@@ -29,11 +32,6 @@ const LISTS: [(&str, &str); 16] = [
     ("zh", include_str!("words/zh.txt")),
 ];
 
-/// How far one word stands in for another: "cab" for "taxi", "dog" for "pet", and "dog" for "cat".
-const SYNONYM: f32 = 0.85;
-const KIND_OF: f32 = 0.75;
-const SIBLING: f32 = 0.25;
-
 /// How much a word says about what is wanted.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
@@ -46,6 +44,19 @@ pub(super) enum Role {
     /// As much as a piece of a word can.
     Fragment,
     Full,
+}
+
+/// What a listed word names.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Use {
+    /// What a business may have or lack: "sauna".
+    Thing,
+    /// A quality or a trouble, which points to a thing: "dripping".
+    Sign,
+    /// What can be done or had for many things: "rental", "discount".
+    Activity,
+    /// What can be asked about anything: "price".
+    Aspect,
 }
 
 #[derive(Default)]
@@ -62,10 +73,12 @@ pub(super) struct Lexicon {
     written_roles: TermMap<Role>,
     /// By a word's stem.
     stem_roles: TermMap<Role>,
-    aspects: TermMap<()>,
+    uses: TermMap<Use>,
+    asks: TermMap<Ask>,
     /// By a phrase's unaccented words, joined. The start of a longer phrase has None.
     phrases: TermMap<Option<Term>>,
-    synonyms: TermMap<Vec<(Term, f32)>>,
+    pub(super) relations: Relations,
+    pub(super) absences: Absences,
 }
 
 impl Lexicon {
@@ -162,27 +175,91 @@ impl Lexicon {
                         .or_insert(Role::Weak);
                 }
             }
-            Some(("aspect", words)) => {
-                let words = self.learn(words);
-                self.aspects
-                    .extend(words.into_iter().map(|term| (term, ())));
+            Some(("aspect", words)) => drop(self.learn(words, Use::Aspect)),
+            Some(("activity", words)) => drop(self.learn(words, Use::Activity)),
+            Some(("sign", words)) => drop(self.learn(words, Use::Sign)),
+            Some(("thing", words)) => drop(self.learn(words, Use::Thing)),
+            Some(("ask", rest)) => self.read_asks(rest),
+            Some(("absent", rest)) => self.read_marks(rest),
+            Some(("avoid", rest)) => {
+                let (names, kinds) = self.learn_sides(rest, ':', Use::Thing);
+                let avoided = names
+                    .iter()
+                    .chain(&kinds)
+                    .map(|&thing| (thing, names.clone()));
+                self.absences.avoided.extend(avoided);
             }
-            Some(("=", words)) => {
-                let words = self.learn(words);
-                self.relate(&words, &words, SYNONYM);
+            Some(("lacks", rest)) => {
+                let (words, things) = rest.split_once(':').unwrap_or_default();
+                let things = self.learn(things, Use::Thing);
+                let written = words
+                    .split_whitespace()
+                    .map(|word| Term::of(word.trim_end_matches('s')));
+                self.absences
+                    .implied
+                    .extend(written.map(|word| (word, things.clone())));
+            }
+            Some(_) if line.contains('>') => {
+                let (signs, things) = self.learn_sides(line, '>', Use::Sign);
+                self.relations.add(Kind::Pointer, signs, things);
             }
             Some(_) => {
-                let (general, particular) = line.split_once(':').unwrap_or_default();
-                let (general, particular) = (self.learn(general), self.learn(particular));
-                self.relate(&general, &general, SYNONYM);
-                self.relate(&general, &particular, KIND_OF);
-                self.relate(&particular, &general, KIND_OF);
-                self.relate(&particular, &particular, SIBLING);
+                let (general, kinds) =
+                    self.learn_sides(line.trim_start_matches('='), ':', Use::Thing);
+                self.relations.add(Kind::Family, general, kinds);
             }
         }
     }
 
-    fn learn(&mut self, words: &str) -> Vec<Term> {
+    fn read_asks(&mut self, line: &str) {
+        let (ask, words) = match line.split_once(':') {
+            Some(("services", words)) => (Ask::Services, words),
+            Some(("cheapest", words)) => (Ask::Cheapest, words),
+            Some(("dearest", words)) => (Ask::Dearest, words),
+            Some(("place", words)) => (Ask::Place, words),
+            Some(("booking", words)) => (Ask::Booking, words),
+            _ => return,
+        };
+        for word in words.split_whitespace() {
+            let term = if word.contains('_') {
+                self.learn(word, Use::Aspect)[0]
+            } else {
+                self.term(word)
+            };
+            self.asks.insert(term, ask);
+        }
+    }
+
+    fn read_marks(&mut self, line: &str) {
+        let (mark, words) = match line.split_once(':') {
+            Some(("without", words)) => (Mark::Without, words),
+            Some(("free", words)) => (Mark::Free, words),
+            Some(("allergy", words)) => (Mark::Allergy, words),
+            Some(("not", words)) => (Mark::Not, words),
+            Some(("filler", words)) => (Mark::Filler, words),
+            Some(("joiner", words)) => (Mark::Joiner, words),
+            Some(("needed", words)) => (Mark::Needed, words),
+            Some(("ending", words)) => {
+                return self
+                    .absences
+                    .endings
+                    .extend(words.split_whitespace().map(String::from));
+            }
+            _ => return,
+        };
+        self.absences
+            .marks
+            .extend(words.split_whitespace().map(|word| (Term::of(word), mark)));
+    }
+
+    /// Those before the mark and those after it.
+    fn learn_sides(&mut self, line: &str, mark: char, first_use: Use) -> (Vec<Term>, Vec<Term>) {
+        let (first, second) = line.split_once(mark).unwrap_or((line, ""));
+        (self.learn(first, first_use), self.learn(second, Use::Thing))
+    }
+
+    /// The first line that has a word says what it names.
+    fn learn(&mut self, words: &str, used_as: Use) -> Vec<Term> {
         let mut learn_one = |word: &str| {
             if !is_spaced(word) {
                 self.written_roles.insert(Term::of(word), Role::Full);
@@ -204,19 +281,11 @@ impl Lexicon {
             }
             term
         };
-        words.split_whitespace().map(&mut learn_one).collect()
-    }
-
-    fn relate(&mut self, words: &[Term], others: &[Term], closeness: f32) {
-        for &word in words {
-            let known = self.synonyms.entry(word).or_default();
-            for &other in others.iter().filter(|&&other| other != word) {
-                match known.iter_mut().find(|(term, _)| *term == other) {
-                    Some((_, before)) => *before = before.max(closeness),
-                    None => known.push((other, closeness)),
-                }
-            }
+        let terms = Vec::from_iter(words.split_whitespace().map(&mut learn_one));
+        for &term in &terms {
+            self.uses.entry(term).or_insert(used_as);
         }
+        terms
     }
 
     pub(super) fn term(&self, word: &str) -> Term {
@@ -237,9 +306,12 @@ impl Lexicon {
         self.stem_roles.get(&term).copied()
     }
 
-    /// Whether a word could be asked about anything, as "price" can.
-    pub(super) fn is_aspect(&self, term: Term) -> bool {
-        self.aspects.contains_key(&term)
+    pub(super) fn use_of(&self, term: Term) -> Option<Use> {
+        self.uses.get(&term).copied()
+    }
+
+    pub(super) fn ask_of(&self, term: Term) -> Option<Ask> {
+        self.asks.get(&term).copied()
     }
 
     /// The longest listed phrase that these words start with, and how many of them it takes.
@@ -256,9 +328,5 @@ impl Lexicon {
                 .or(longest);
         }
         longest
-    }
-
-    pub(super) fn synonyms(&self, term: Term) -> &[(Term, f32)] {
-        self.synonyms.get(&term).map_or(&[], Vec::as_slice)
     }
 }

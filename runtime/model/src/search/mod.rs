@@ -2,27 +2,36 @@
 //! looks things up.
 //!
 //! At build time `analyzer` turns facts into terms and `indexing` weighs them into `postings`. For
-//! each search, `question` finds the terms that could stand for each word, and `ranking` scores the
-//! facts that hold them.
+//! each search, `question` makes a `topic` of each word, with the terms that could stand for it, `ranking` scores the
+//! facts that hold them, and `fit` and `wish` leave out those that only seem to answer.
 
+mod absence;
 mod analyzer;
+mod broad;
+mod fit;
 mod indexing;
 mod lexicon;
 mod postings;
 mod question;
 mod ranking;
+mod relations;
 mod script;
 mod spelling;
 mod term;
 mod thesaurus;
+mod topic;
+mod wish;
 
 use serde::{Deserialize, Serialize};
 
+use crate::manifest::Lapsing;
+pub use broad::{CONTACT, OVERVIEW, SERVICE};
 use lexicon::Lexicon;
 use postings::Postings;
+use question::Question;
 
 /// One answer that a search can give.
-#[derive(Debug, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Fact {
     /// Such as `service`, `faq`, `policy`, `hours` or `contact`.
     pub kind: String,
@@ -30,6 +39,30 @@ pub struct Fact {
     pub title: String,
     /// The answer.
     pub text: String,
+    /// The parts of that which will be past one day.
+    #[serde(default, skip_serializing_if = "Lapsing::is_empty")]
+    pub lapsing: Lapsing,
+}
+
+impl Fact {
+    /// One that holds at any time.
+    pub fn new(kind: &str, title: &str, text: String) -> Self {
+        Self {
+            kind: kind.into(),
+            title: title.into(),
+            text,
+            lapsing: Lapsing::default(),
+        }
+    }
+
+    /// A list of other facts' names is found by its own title, and not by theirs.
+    fn searched_text(&self) -> &str {
+        if [OVERVIEW, "booking"].contains(&&*self.kind) {
+            ""
+        } else {
+            &self.text
+        }
+    }
 }
 
 /// Facts, and for each word the facts that hold it.
@@ -38,6 +71,10 @@ pub struct SearchIndex {
     language: String,
     /// The terms of the business's name.
     name: Vec<u32>,
+    /// Those of its trade.
+    trade: Vec<u32>,
+    /// The places of the services that have a price, from the cheapest up.
+    by_price: Vec<usize>,
     facts: Box<[Fact]>,
     count: usize,
     postings: Postings,
@@ -50,10 +87,10 @@ impl SearchIndex {
         let facts: Box<[Fact]> = entries.into_iter().map(|(fact, _)| fact).collect();
         Self {
             language: language.into(),
-            name: Vec::new(),
             count: facts.len(),
             facts,
             postings,
+            ..Self::default()
         }
     }
 
@@ -67,33 +104,61 @@ impl SearchIndex {
 
     /// Says whose facts these are. A question that names the business is not asking about the words
     /// of its name.
-    pub fn about(self, name: &str) -> Self {
-        let name = script::normalised(name);
-        let name = analyzer::tokens(Lexicon::of(&self.language), &name)
-            .iter()
-            .map(|token| token.term.0)
-            .collect();
-        Self { name, ..self }
+    pub fn about(self, name: &str, trade: &str) -> Self {
+        let terms = |text| {
+            let text = script::normalised(text);
+            let tokens = analyzer::tokens(Lexicon::of(&self.language), &text);
+            tokens.iter().map(|token| token.term.0).collect()
+        };
+        Self {
+            name: terms(name),
+            trade: terms(trade),
+            ..self
+        }
     }
 
-    /// The facts that match, best first.
-    pub fn search(&self, query: &str, limit: usize) -> Vec<&Fact> {
-        self.ranked(query)
-            .iter()
-            .take(limit)
-            .filter_map(|&(at, _)| self.facts.get(at))
+    /// Says which facts have a price, from the cheapest up.
+    pub fn priced(self, by_price: Vec<usize>) -> Self {
+        Self { by_price, ..self }
+    }
+
+    /// The facts that answer a question, best first.
+    pub fn search(&self, query: &str) -> Vec<&Fact> {
+        let (lexicon, text) = (Lexicon::of(&self.language), question::text_of(query));
+        let words = Vec::from_iter(script::runs(&text));
+        let question = Question::read(self, lexicon, &text, &words);
+        let is_allowed = |at: usize| {
+            let is_service = self.facts.get(at).is_some_and(|fact| fact.kind == SERVICE);
+            !is_service || question.wishes.iter().all(|wish| wish.allows(self, at))
+        };
+        let ranked = ranking::answers(self, lexicon, &question, is_allowed);
+        let mut found = Vec::from_iter(
+            ranked
+                .into_iter()
+                .map(|(at, _)| at)
+                .filter(|&at| at < self.facts.len()),
+        );
+        broad::complete(self, &question, &mut found);
+        found
+            .into_iter()
+            .filter_map(|at| self.facts.get(at))
             .collect()
     }
 
-    /// The place and score of each fact that matches, best first. Equal scores keep the facts'
-    /// order.
+    /// The place and score of each fact that matches enough of a query, best first. Equal scores
+    /// keep the facts' order.
     pub fn ranked(&self, query: &str) -> Vec<(usize, f32)> {
-        let lexicon = Lexicon::of(&self.language);
-        ranking::ranked(
-            &self.postings,
-            self.count,
-            lexicon,
-            &question::topics(self, lexicon, query),
-        )
+        let (lexicon, text) = (Lexicon::of(&self.language), question::text_of(query));
+        ranking::matches(self, lexicon, &question::topics(self, lexicon, &text))
+    }
+
+    /// The facts' titles. The services, of which there may be thousands, come last.
+    pub fn topics(&self) -> impl Iterator<Item = &str> {
+        let those = |are_services| {
+            self.facts
+                .iter()
+                .filter(move |fact| (fact.kind == SERVICE) == are_services)
+        };
+        those(false).chain(those(true)).map(|fact| &*fact.title)
     }
 }

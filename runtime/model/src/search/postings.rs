@@ -76,6 +76,15 @@ impl Postings {
             .unwrap_or_default()
     }
 
+    pub(super) fn is_held_by(&self, term: Term, fact: usize) -> bool {
+        let holders = self
+            .place(term)
+            .map_or(&[][..], |place| self.holders(place));
+        holders
+            .binary_search_by_key(&fact, |posting| posting.fact())
+            .is_ok()
+    }
+
     fn unpack(packed: &Packed) -> Option<Self> {
         let mut bytes = STANDARD_NO_PAD.decode(&packed.holders).ok()?.into_iter();
         let (mut postings, mut spellings) = (Self::default(), packed.spellings.split(' '));

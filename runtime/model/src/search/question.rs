@@ -1,214 +1,117 @@
-//! Reads a question: what it asks about, how much each word counts, and which of the index's terms
-//! can stand for it.
+//! Reads a question: its topics, what it wishes to be absent, and whether it is a broad one.
 
 use super::SearchIndex;
 use super::analyzer::{Token, tokens};
+use super::broad::Ask;
 use super::lexicon::{Lexicon, Role};
-use super::postings::Postings;
-use super::script::{normalised, without_accents};
-use super::spelling::{Latitude, Wanted};
-use super::term::Term;
-use super::thesaurus::THESAURUS;
+use super::script::normalised;
+use super::topic::{Reader, Sort, Topic};
+use super::wish::{Wish, wishes};
 
 /// These bound the cost of a long question.
 const MOST_CHARACTERS: usize = 1000;
 const MOST_TOPICS: usize = 64;
-const MOST_RESPELLINGS: usize = 8;
-const MOST_LOOKALIKES: usize = 64;
 
-/// What a word weighs, where an ordinary one weighs 1.
-const FAINT: f32 = 0.1;
-const WEAK: f32 = 0.3;
-const FRAGMENT: f32 = 0.5;
-/// What the thesaurus's loosest and closest relations are worth, where the word itself is worth 1.
-const LOOSEST: f32 = 0.25;
-const CLOSEST: f32 = 0.75;
-/// What "welding" is worth for "welder".
-const TRADE: f32 = 0.6;
-/// Half the words of a trade are related to the name of a business in it.
-const RELATED_TO_NAME: f32 = 0.5;
-
-/// One thing that a question mentions.
-pub(super) struct Topic {
-    /// How much it counts in the order of the results.
-    pub(super) weight: f32,
-    /// How much it counts in whether the question is answered at all.
-    pub(super) need: f32,
-    /// In "How much is a haircut at Ace?", only the haircut is a subject.
-    pub(super) is_subject: bool,
-    /// The places of the index's terms that stand for it, each with how well, up to 1.
-    pub(super) matches: Vec<(usize, f32)>,
+pub(super) struct Question<'a> {
+    pub(super) topics: Vec<Topic>,
+    pub(super) wishes: Vec<Wish<'a>>,
+    pub(super) asks: Vec<Ask>,
+    /// Whether it names nothing but the trade, beside those.
+    pub(super) is_broad: bool,
+    pub(super) names_trade: bool,
 }
 
-impl Topic {
-    fn add(&mut self, place: Option<usize>, worth: f32) {
-        let Some(place) = place else { return };
-        match self.matches.iter_mut().find(|(known, _)| *known == place) {
-            Some((_, before)) => *before = before.max(worth),
-            None => self.matches.push((place, worth)),
-        }
-    }
+/// As much of a question as is read, normalised.
+pub(super) fn text_of(question: &str) -> String {
+    let end = question.char_indices().nth(MOST_CHARACTERS);
+    normalised(end.map_or(question, |(at, _)| &question[..at]))
 }
 
-pub(super) fn topics(index: &SearchIndex, lexicon: &Lexicon, question: &str) -> Vec<Topic> {
-    let end = question
-        .char_indices()
-        .nth(MOST_CHARACTERS)
-        .map_or(question.len(), |(at, _)| at);
-    let question = normalised(&question[..end]);
-    let mut tokens = tokens(lexicon, &question);
-    // Where there are too many, those that say most are kept.
+/// The topics of a text, whatever its grammar.
+pub(super) fn topics(index: &SearchIndex, lexicon: &Lexicon, text: &str) -> Vec<Topic> {
+    let mut reader = Reader::new(index, lexicon);
+    distinct(tokens(lexicon, text))
+        .iter()
+        .map(|token| reader.topic(token))
+        .collect()
+}
+
+/// Where there are too many, those that say most are kept.
+fn distinct(mut tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
     tokens.sort_by_key(|token| std::cmp::Reverse(token.role));
-    let mut reader = Reader {
-        postings: &index.postings,
-        name: &index.name,
-        lexicon,
-        respellings_left: MOST_RESPELLINGS,
-    };
-    let mut topics = Vec::with_capacity(tokens.len().min(MOST_TOPICS));
-    let mut seen = Vec::with_capacity(topics.capacity());
-    for token in &tokens {
-        if seen.len() < MOST_TOPICS && !seen.contains(&token.term) {
-            seen.push(token.term);
-            topics.push(reader.topic(token));
+    let mut kept: Vec<Token<'_>> = Vec::new();
+    for token in tokens {
+        if kept.len() < MOST_TOPICS && kept.iter().all(|other| other.term != token.term) {
+            kept.push(token);
         }
     }
-    topics
+    kept
 }
 
-struct Reader<'a> {
-    postings: &'a Postings,
-    name: &'a [u32],
-    lexicon: &'a Lexicon,
-    respellings_left: usize,
+impl<'a> Question<'a> {
+    /// `words` are those of the text.
+    pub(super) fn read(
+        index: &SearchIndex,
+        lexicon: &'a Lexicon,
+        text: &'a str,
+        words: &'a [&'a str],
+    ) -> Self {
+        let (wishes, mut tokens) = (wishes(lexicon, text, words), tokens(lexicon, text));
+        // The "free" of "gluten-free" says nothing about a price.
+        tokens.retain(|token| !wishes.iter().any(|wish| wish.is_marked_by(token.written)));
+        let (tokens, mut reader) = (distinct(tokens), Reader::new(index, lexicon));
+        let topic = |token: &Token<'_>| match wishes
+            .iter()
+            .find(|wish| wish.absent.written == token.written)
+        {
+            Some(wish) => reader.wished(token, wish),
+            None => reader.topic(token),
+        };
+        let mut topics = Vec::from_iter(tokens.iter().map(topic));
+        place(&mut topics, &tokens, words);
+
+        let ask_of = |token: &Token<'_>| lexicon.ask_of(token.term);
+        let names_nothing = |(token, topic): (&Token<'_>, &Topic)| {
+            let is_slight =
+                matches!(topic.sort, Sort::Slight | Sort::Setting) && token.role != Role::Fragment;
+            is_slight || ask_of(token).is_some()
+        };
+        let is_broad = tokens.iter().zip(&topics).all(names_nothing);
+        let asks = Vec::from_iter(tokens.iter().filter_map(ask_of));
+        // "Where is the salon?" does not ask about salons.
+        if is_broad && asks.contains(&Ask::Place) {
+            topics
+                .iter_mut()
+                .filter(|topic| topic.sort == Sort::Setting)
+                .for_each(Topic::fade);
+        }
+        let names_trade = topics
+            .iter()
+            .any(|topic| topic.sort == Sort::Setting && topic.is_subject);
+        Self {
+            topics,
+            wishes,
+            asks,
+            is_broad,
+            names_trade,
+        }
+    }
 }
 
-impl Reader<'_> {
-    fn topic(&mut self, token: &Token) -> Topic {
-        let in_name = self.name.contains(&token.term.0);
-        let weight = if in_name {
-            self.weight(token).min(WEAK)
-        } else {
-            self.weight(token)
-        };
-        let is_subject = weight > WEAK && !self.lexicon.is_aspect(token.term);
-        let need = if is_subject { weight } else { weight.min(WEAK) };
-        let mut topic = Topic {
-            weight,
-            need,
-            is_subject,
-            matches: Vec::new(),
-        };
-        if token.role == Role::Faint {
-            topic.add(self.postings.place(token.term), 1.0);
-        } else {
-            self.add_meanings(token.term, 1.0, &mut topic);
-        }
-        if token.role == Role::Full && !token.written.is_empty() {
-            self.add_respellings(token, &mut topic);
-            topic.add(self.same_trade(token.written), TRADE);
-        }
-        topic
-    }
-
-    fn weight(&self, token: &Token) -> f32 {
-        match token.role {
-            Role::Stop | Role::Faint => FAINT,
-            Role::Weak => WEAK,
-            Role::Fragment => FRAGMENT,
-            Role::Full if token.written.starts_with(|c: char| c.is_ascii_digit()) => FRAGMENT,
-            Role::Full if self.lexicon.has_list => 1.0,
-            // In most languages the words that say little are short.
-            Role::Full => (token.written.chars().count() as f32 / 6.0)
-                .powi(2)
-                .clamp(FAINT, 1.0),
-        }
-    }
-
-    /// Adds the term itself, and the words that mean much the same.
-    fn add_meanings(&self, term: Term, certainty: f32, topic: &mut Topic) {
-        let derived = if self.lexicon.is_english {
-            THESAURUS.related(term)
-        } else {
-            &[]
-        };
-        let derived = derived
+/// Notes what stands beside each topic.
+fn place(topics: &mut [Topic], tokens: &[Token<'_>], words: &[&str]) {
+    let named = Vec::from_iter((0..topics.len()).filter(|&at| topics[at].sort != Sort::Slight));
+    for (topic, token) in topics.iter_mut().zip(tokens) {
+        let (first, last) = token.words;
+        topic.before = named
             .iter()
-            .map(|&(other, closeness)| (other, LOOSEST + (CLOSEST - LOOSEST) * closeness));
-        for (other, worth) in [(term, 1.0)]
-            .iter()
-            .chain(self.lexicon.synonyms(term))
             .copied()
-            .chain(derived)
-        {
-            let discount = if other != term && self.name.contains(&other.0) {
-                RELATED_TO_NAME
-            } else {
-                1.0
-            };
-            topic.add(self.postings.place(other), certainty * worth * discount);
-        }
-    }
-
-    /// English stemming keeps the worker apart from the work.
-    fn same_trade(&self, word: &str) -> Option<usize> {
-        let singular = self
-            .lexicon
-            .is_english
-            .then(|| word.trim_end_matches('s'))?;
-        let (root, ending) = [("er", "ing"), ("ing", "er")]
-            .into_iter()
-            .find_map(|(ending, other)| Some((singular.strip_suffix(ending)?, other)))?;
-        let other = [root, ending].concat();
-        // The very word must be there, or "corner" would find "corn".
-        let place = self.postings.place(self.lexicon.term(&other))?;
-        self.postings
-            .spellings
-            .get(place)
-            .starts_with(&other)
-            .then_some(place)
-    }
-
-    fn add_respellings(&mut self, token: &Token, topic: &mut Topic) {
-        let plain = without_accents(token.written);
-        let latitude = if self.lexicon.keeps_accents {
-            // Whoever types accents means them.
-            (plain == token.written).then_some(Latitude::Accents)
-        } else if self.lexicon.is_english {
-            // "Cars" is a word, so it is no typo of "cards".
-            let known = THESAURUS.knows(token.term) || self.postings.place(token.term).is_some();
-            (!known).then_some(Latitude::Endings)
-        } else {
-            Some(if self.lexicon.has_compounds {
-                Latitude::Compounds
-            } else {
-                Latitude::Endings
-            })
-        };
-        let Some(latitude) = latitude.filter(|_| self.respellings_left > 0) else {
-            return;
-        };
-        self.respellings_left -= 1;
-        let in_index = self.postings.place(token.term).is_some();
-        let mut found = false;
-        for (place, likeness) in self
-            .postings
-            .spellings
-            .like(&Wanted::new(&plain, latitude))
-            .take(MOST_LOOKALIKES)
-        {
-            found = true;
-            if in_index {
-                topic.add(Some(place), likeness * likeness);
-            } else {
-                self.add_meanings(self.postings.term(place), likeness, topic);
-            }
-        }
-        if !found
-            && self.lexicon.is_english
-            && let Some((term, likeness)) = THESAURUS.mended(&Wanted::new(&plain, Latitude::Typos))
-        {
-            self.add_meanings(term, likeness, topic);
-        }
+            .find(|&at| tokens[at].words.1 + 1 == first);
+        topic.after = named
+            .iter()
+            .copied()
+            .find(|&at| last + 1 == tokens[at].words.0);
+        let mut beside = first.checked_sub(1).into_iter().chain([last + 1]);
+        topic.is_alternative = beside.any(|at| words.get(at) == Some(&"or"));
     }
 }

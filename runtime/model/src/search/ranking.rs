@@ -1,8 +1,10 @@
 //! Scores facts against a question's topics, and leaves out those that answer too little of it.
 
+use super::SearchIndex;
+use super::fit;
 use super::lexicon::Lexicon;
-use super::postings::Postings;
-use super::question::Topic;
+use super::question::Question;
+use super::topic::Topic;
 
 /// The share of a question that some fact must match for there to be an answer at all.
 const ANSWERED: f32 = 0.3;
@@ -32,12 +34,43 @@ struct Tally {
     sum: f32,
 }
 
-pub(super) fn ranked(
-    postings: &Postings,
-    fact_count: usize,
+/// The matches that are allowed, less those that do not fit.
+pub(super) fn answers(
+    index: &SearchIndex,
+    lexicon: &Lexicon,
+    question: &Question<'_>,
+    is_allowed: impl Fn(usize) -> bool,
+) -> Vec<(usize, f32)> {
+    let mut tallies = tallies(index, &question.topics);
+    for (at, tally) in tallies.iter_mut().enumerate() {
+        if tally.score > 0.0 && !is_allowed(at) {
+            *tally = Tally::default();
+        }
+    }
+    let mut ranked = close_to_best(&tallies, lexicon, &question.topics);
+    // Only the English list knows enough things, and a fragment is no word.
+    if lexicon.is_english
+        && question
+            .topics
+            .iter()
+            .any(|topic| topic.is_subject && topic.weight >= 1.0)
+    {
+        fit::keep_fitting(index, &question.topics, &mut ranked);
+    }
+    ranked
+}
+
+/// Those that match enough of the topics, best first.
+pub(super) fn matches(
+    index: &SearchIndex,
     lexicon: &Lexicon,
     topics: &[Topic],
 ) -> Vec<(usize, f32)> {
+    close_to_best(&tallies(index, topics), lexicon, topics)
+}
+
+fn tallies(index: &SearchIndex, topics: &[Topic]) -> Vec<Tally> {
+    let (postings, fact_count) = (&index.postings, index.count);
     let mut tallies = vec![Tally::default(); fact_count];
     let mut holders = Vec::new();
     for topic in topics {
@@ -82,6 +115,10 @@ pub(super) fn ranked(
             };
         }
     }
+    tallies
+}
+
+fn close_to_best(tallies: &[Tally], lexicon: &Lexicon, topics: &[Topic]) -> Vec<(usize, f32)> {
     let asked = topics
         .iter()
         .map(|topic| topic.need)

@@ -2,8 +2,17 @@
 
 use jiff::Timestamp;
 
+/// What a calendar says.
+#[derive(Clone, Default)]
+pub struct Calendar {
+    /// Its events.
+    pub busy: BusyTimes,
+    /// The time that events which cannot be read could touch.
+    pub unread: BusyTimes,
+}
+
 /// Starts and ends, both in order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct BusyTimes(Vec<(Timestamp, Timestamp)>);
 
 impl BusyTimes {
@@ -19,6 +28,11 @@ impl BusyTimes {
         });
         times.shrink_to_fit();
         Self(times)
+    }
+
+    /// Each start and end.
+    pub fn spans(&self) -> &[(Timestamp, Timestamp)] {
+        &self.0
     }
 
     /// The latest end of those that start before a moment.

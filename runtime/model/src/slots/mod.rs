@@ -2,15 +2,16 @@
 
 mod busy;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::{SignedDuration, Timestamp, civil::Time};
+use jiff::{SignedDuration, Timestamp, civil::Date, civil::Time};
 use serde::Serialize;
 
 use crate::hours::{Period, State};
 use crate::manifest::{Bookable, BookingRules, Business, local_time};
-pub use busy::BusyTimes;
+pub use busy::{BusyTimes, Calendar};
 
 const NEAREST: usize = 5;
 const INSTANT: SignedDuration = SignedDuration::from_nanos(1);
@@ -21,9 +22,18 @@ pub struct Slot {
     /// Its start.
     #[serde(skip)]
     pub at: Timestamp,
-    /// With the business's offset.
+    /// With the offset.
     pub start: String,
     end: String,
+    #[serde(skip)]
+    minutes: u32,
+}
+
+impl Slot {
+    /// Its length.
+    pub fn minutes(&self) -> u32 {
+        self.minutes
+    }
 }
 
 /// Why a start cannot be booked.
@@ -32,6 +42,10 @@ pub enum SlotFault {
     NotOffered,
     /// There is no room then.
     Taken,
+    /// It lies beyond the horizon.
+    NotYet,
+    /// The hours or the calendar do not say.
+    Unknown,
 }
 
 /// One service's view of a business's time.
@@ -44,8 +58,8 @@ pub struct Diary<'a> {
     pub service: &'a Bookable,
     /// The time.
     pub now: Timestamp,
-    /// From the calendar.
-    pub busy: Arc<BusyTimes>,
+    /// The business's own.
+    pub calendar: Arc<Calendar>,
     /// Each booking's service, start, and end with its buffer, in order of start.
     pub taken: Vec<(String, Timestamp, Timestamp)>,
 }
@@ -84,7 +98,7 @@ impl Diary<'_> {
 
     /// The last moment at which a slot may start.
     pub fn horizon(&self) -> Timestamp {
-        later(self.now, self.rules.horizon)
+        self.rules.horizon_from(self.now)
     }
 
     /// The first moment at which a slot may start.
@@ -104,12 +118,21 @@ impl Diary<'_> {
 
     /// Whether that start can be booked.
     pub fn check(&self, start: Timestamp) -> Result<(), SlotFault> {
-        if self.offered(start, start).is_empty() {
+        let is_unread = self
+            .calendar
+            .unread
+            .last_end_of_those_before(self.busy_until(start))
+            > Some(start);
+        if start > self.horizon() {
+            Err(SlotFault::NotYet)
+        } else if self.offered(start, start).is_empty() {
             Err(SlotFault::NotOffered)
-        } else if self.free_starts(start, start).is_empty() {
-            Err(SlotFault::Taken)
-        } else {
+        } else if !self.free_starts(start, start).is_empty() {
             Ok(())
+        } else if is_unread {
+            Err(SlotFault::Unknown)
+        } else {
+            Err(SlotFault::Taken)
         }
     }
 
@@ -137,16 +160,28 @@ impl Diary<'_> {
             at,
             start: local_time(at, &zone),
             end: local_time(self.end_of(at), &zone),
+            minutes: self.service.duration,
         })
     }
 
-    /// Whether the hours leave some of that time in doubt, as on a day that may be a holiday.
-    pub fn has_doubt(&self, from: Timestamp, to: Timestamp) -> bool {
-        let timeline = self.business.timeline(self.rules.hours.as_ref());
-        let mut periods = timeline
-            .periods_from(from.max(self.now))
-            .take_while(|period| period.start <= to.min(self.horizon()));
-        periods.any(|period| period.state == State::Unknown)
+    /// The first few days on which some of that time is in doubt, as on one that may be a holiday.
+    pub fn doubtful_days(&self, from: Timestamp, to: Timestamp, most: usize) -> BTreeSet<Date> {
+        let timeline = self.business.timeline(Some(self.rules.as_part()));
+        let (from, to, mut days) = (from.max(self.now), to.min(self.horizon()), BTreeSet::new());
+        for period in timeline
+            .periods_from(from)
+            .take_while(|period| period.start <= to)
+        {
+            let is_unread = self.calendar.unread.last_end_of_those_before(period.end)
+                > Some(period.start.max(from));
+            if period.state == State::Unknown || (period.state == State::Open && is_unread) {
+                days.insert(timeline.zone.to_datetime(period.start).date());
+            }
+            if days.len() == most {
+                break;
+            }
+        }
+        days
     }
 
     /// The free starts within these bounds, both included. What is blocked is stepped over whole.
@@ -160,9 +195,8 @@ impl Diary<'_> {
         for (mut start, last) in offered {
             while start <= last {
                 let until = self.busy_until(start);
-                let busy_end = self
-                    .busy
-                    .last_end_of_those_before(until)
+                let busy_end = (self.calendar.busy.last_end_of_those_before(until))
+                    .max(self.calendar.unread.last_end_of_those_before(until))
                     .map(|end| later(end, self.rules.buffer));
                 let blocked_until = busy_end
                     .max(full.last_end_of_those_before(until))
@@ -202,7 +236,7 @@ impl Diary<'_> {
         if from > to {
             return Vec::new();
         }
-        let timeline = self.business.timeline(self.rules.hours.as_ref());
+        let timeline = self.business.timeline(Some(self.rules.as_part()));
         let since_last_night = timeline.periods_from(moved(from, SignedDuration::from_hours(-25)));
         let periods: Vec<Period> = since_last_night
             .take_while(|period| period.start <= self.end_of(to))

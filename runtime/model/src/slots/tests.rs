@@ -50,7 +50,7 @@ impl Case {
                 capacity: 1,
             }],
             capacity: 1,
-            hours: None,
+            hours: Hours::default(),
             buffer: 0,
             notice: 0,
             horizon: 365 * 24 * 60,
@@ -143,13 +143,16 @@ impl Case {
             now,
             ..
         } = self;
-        let busy = Arc::new(BusyTimes::new(self.busy.clone()));
+        let calendar = Arc::new(Calendar {
+            busy: BusyTimes::new(self.busy.clone()),
+            ..Calendar::default()
+        });
         Diary {
             business,
             rules,
             service: &rules.services[0],
             now: *now,
-            busy,
+            calendar,
             taken: self.taken.clone(),
         }
     }
@@ -274,7 +277,7 @@ fn a_diary_agrees_with_a_brute_force_model() {
             let verdict = match diary.check(from) {
                 Ok(()) => (true, true),
                 Err(SlotFault::Taken) => (true, false),
-                Err(SlotFault::NotOffered) => (false, false),
+                Err(_) => (false, false),
             };
             assert_eq!(
                 verdict,

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use http_body_util::{BodyExt, Limited};
-use hyper::Method;
 use hyper::body::Incoming;
-use hyper::header::LOCATION;
-use shopsign_model::manifest::webhook_url;
+use hyper::header::{ACCEPT, ETAG, HeaderValue, IF_NONE_MATCH, LOCATION, USER_AGENT};
+use hyper::{Method, Response, StatusCode};
+use shopsign_model::manifest::{Hash, webhook_url};
 use tokio::sync::SemaphorePermit;
 
 use super::lane::Lane;
@@ -18,22 +18,60 @@ const LARGEST_WITHOUT_PLACE: usize = 128 * 1024;
 const TIME: Duration = Duration::from_secs(20);
 const MOST_REDIRECTS: usize = 3;
 
-/// A feed's bytes, with the place that lets a large one be held.
-pub(super) type Download<'a> = (Vec<u8>, Option<SemaphorePermit<'a>>);
+/// Microsoft 365 answers only clients that name a browser which Outlook supports.
+const AGENT: &str = concat!(
+    "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/139.0.0.0 Safari/537.36 Shopsign/",
+    env!("CARGO_PKG_VERSION")
+);
 
-pub(super) async fn download<'a>(address: &str, lane: &'a Lane) -> Result<Download<'a>, String> {
-    tokio::time::timeout(TIME, async {
-        read(
-            follow(address.replacen("webcal://", "https://", 1)).await?,
-            lane,
-        )
-        .await
-    })
-    .await
-    .map_err(|_| format!("no whole answer in {} seconds", TIME.as_secs()))?
+/// An `ETag`, which holds only for the address that gave it.
+#[derive(Clone)]
+pub(super) struct Tag {
+    value: HeaderValue,
+    address: Hash,
 }
 
-async fn read(body: Incoming, lane: &Lane) -> Result<Download<'_>, String> {
+pub(super) enum Fetched<'a> {
+    Unchanged,
+    Changed {
+        bytes: Vec<u8>,
+        tag: Option<Tag>,
+        /// It lets a large one be held.
+        place: Option<SemaphorePermit<'a>>,
+    },
+}
+
+pub(super) async fn download<'a>(
+    address: &str,
+    known: Option<&Tag>,
+    lane: &'a Lane,
+) -> Result<Fetched<'a>, String> {
+    let hash = Hash::of(address.as_bytes());
+    let known = known
+        .filter(|tag| tag.address == hash)
+        .map(|tag| &tag.value);
+    let fetching = async {
+        let response = follow(address.replacen("webcal://", "https://", 1), known).await?;
+        if response.status() == StatusCode::NOT_MODIFIED && known.is_some() {
+            return Ok(Fetched::Unchanged);
+        } else if !response.status().is_success() {
+            return Err(format!("HTTP {}", response.status()));
+        }
+        let tag = response.headers().get(ETAG).map(|value| Tag {
+            value: value.clone(),
+            address: hash,
+        });
+        let (bytes, place) = read(response.into_body(), lane).await?;
+        Ok(Fetched::Changed { bytes, tag, place })
+    };
+    let fetched = tokio::time::timeout(TIME, fetching).await;
+    fetched.map_err(|_| format!("no whole answer in {} seconds", TIME.as_secs()))?
+}
+
+async fn read(
+    body: Incoming,
+    lane: &Lane,
+) -> Result<(Vec<u8>, Option<SemaphorePermit<'_>>), String> {
     let (mut body, mut bytes) = (Limited::new(body, LARGEST), Vec::new());
     read_beyond(LARGEST_WITHOUT_PLACE, &mut body, &mut bytes).await?;
     if bytes.len() <= LARGEST_WITHOUT_PLACE {
@@ -62,7 +100,10 @@ async fn read_beyond(
     Ok(())
 }
 
-async fn follow(mut address: String) -> Result<Incoming, String> {
+async fn follow(
+    mut address: String,
+    known: Option<&HeaderValue>,
+) -> Result<Response<Incoming>, String> {
     let mut scheme = None;
     for _ in 0..=MOST_REDIRECTS {
         let url = webhook_url(&address).map_err(|fault| format!("its address {fault}"))?;
@@ -71,17 +112,20 @@ async fn follow(mut address: String) -> Result<Incoming, String> {
         {
             return Err("it redirects to plain HTTP".into());
         }
-        let response = outbound::send(outbound::request(Method::GET, &url), "").await?;
+        let mut request =
+            outbound::request(Method::GET, &url).header(ACCEPT, "text/calendar, */*;q=0.1");
+        if let Some(headers) = request.headers_mut() {
+            headers.insert(USER_AGENT, HeaderValue::from_static(AGENT));
+            headers.extend(known.map(|tag| (IF_NONE_MATCH, tag.clone())));
+        }
+        let response = outbound::send(request, "").await?;
         let next = response
             .headers()
             .get(LOCATION)
             .and_then(|location| url.join(location.to_str().ok()?).ok());
         match next.filter(|_| response.status().is_redirection()) {
             Some(next) => address = next.into(),
-            None if !response.status().is_success() => {
-                return Err(format!("HTTP {}", response.status()));
-            }
-            None => return Ok(response.into_body()),
+            None => return Ok(response),
         }
     }
     Err("it redirects too often".into())

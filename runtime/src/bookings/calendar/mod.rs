@@ -1,26 +1,36 @@
 //! Each business's busy times, fetched in the background so that no call waits for a calendar.
+//!
+//! `fetch` downloads a feed, and `feed` reads it: each `event` by its `rule` and in its `zones`, and
+//! then each `series` with its exceptions.
 
-mod events;
+mod event;
+mod feed;
 mod fetch;
 mod lane;
+mod rule;
+mod series;
+mod zones;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use shopsign_model::manifest::{BusyCalendar, zone_named};
-use shopsign_model::slots::BusyTimes;
 use tokio::task::JoinHandle;
 
 use crate::environment::Environment;
 use crate::site::{Business, Known, Site};
+pub(crate) use feed::Agenda;
+use fetch::{Fetched, Tag};
 use lane::Lane;
 
 const REFRESH: SignedDuration = SignedDuration::from_mins(5);
 const RETRY: SignedDuration = SignedDuration::from_secs(15);
 /// Older busy times are not trusted, and no slot is offered.
 const STALE: SignedDuration = SignedDuration::from_mins(30);
+
+/// A copy reaches a day further than is needed, so it is read anew before that is used up.
+const LONGEST_REUSE: SignedDuration = SignedDuration::from_hours(12);
 
 /// The latest copy of every feed.
 #[derive(Default)]
@@ -49,23 +59,30 @@ struct Feed {
     /// Nothing while it is being fetched.
     due_at: Option<Timestamp>,
     failed_last: bool,
-    copy: Option<(Timestamp, Arc<BusyTimes>)>,
+    copy: Option<FeedCopy>,
+}
+
+#[derive(Clone)]
+struct FeedCopy {
+    agenda: Arc<Agenda>,
+    read_at: Timestamp,
+    /// When its server last said that it is current.
+    confirmed_at: Timestamp,
+    tag: Option<Tag>,
 }
 
 impl Calendars {
     /// Nothing if the business has a calendar and no fresh copy of it.
-    pub(crate) fn busy_times(&self, business: &Business, now: Timestamp) -> Option<Arc<BusyTimes>> {
+    pub(crate) fn agenda(&self, business: &Business, now: Timestamp) -> Option<Arc<Agenda>> {
         let Some(purpose) = BusyCalendar::of(business) else {
             return Some(Arc::default());
         };
-        let (fetched_at, busy) = self
-            .0
-            .feeds()
+        let feeds = self.0.feeds();
+        let feed = feeds
             .get(&business.id)
-            .filter(|feed| feed.purpose == purpose)?
-            .copy
-            .clone()?;
-        (now.duration_since(fetched_at) < STALE).then_some(busy)
+            .filter(|feed| feed.purpose == purpose)?;
+        let copy = feed.copy.as_ref()?;
+        (now.duration_since(copy.confirmed_at) < STALE).then(|| Arc::clone(&copy.agenda))
     }
 
     /// Starts to fetch each feed that is due and not under way, and waits for none. Each copy
@@ -90,27 +107,17 @@ impl Calendars {
         self.0.feeds().retain(|id, _| site.by_id(id).is_some());
         let spawn_if_due = |business: Known<'_>| {
             let purpose = business.entry.calendar.as_deref()?;
-            let failed_last = self.0.claim_if_due(&business.id, purpose, now)?;
+            let (failed_last, earlier) = self.0.claim_if_due(&business.id, purpose, now)?;
             let purpose = purpose.clone();
-            let (shared, id, zone) = (
-                Arc::clone(&self.0),
-                business.id.clone(),
-                zone_named(purpose.timezone.as_deref()),
-            );
+            let (shared, id) = (Arc::clone(&self.0), business.id.clone());
             let address = environment.resolve(&purpose.source).map(String::from);
             let start = shared.lane(failed_last).next_start();
             Some(tokio::spawn(async move {
                 start.await;
                 // Boxed, so that the many that wait for their start are small.
-                let busy = Box::pin(read(
-                    shared.lane(failed_last),
-                    address,
-                    zone,
-                    now,
-                    purpose.reach,
-                ))
-                .await;
-                shared.keep(&id, &purpose, busy, now);
+                let lane = shared.lane(failed_last);
+                let copy = Box::pin(read(lane, address, &purpose, earlier, now)).await;
+                shared.keep(&id, &purpose, copy, now);
             }))
         };
         site.businesses().filter_map(spawn_if_due).collect()
@@ -130,8 +137,13 @@ impl Shared {
         }
     }
 
-    /// Marks a feed that is due as under way, and says whether it failed last time.
-    fn claim_if_due(&self, business: &str, purpose: &BusyCalendar, now: Timestamp) -> Option<bool> {
+    /// Marks a feed that is due as under way, and gives whether it failed last time, and its copy.
+    fn claim_if_due(
+        &self,
+        business: &str,
+        purpose: &BusyCalendar,
+        now: Timestamp,
+    ) -> Option<(bool, Option<FeedCopy>)> {
         let mut feeds = self.feeds();
         if let Some(feed) = feeds
             .get_mut(business)
@@ -140,7 +152,7 @@ impl Shared {
             return feed
                 .due_at
                 .take_if(|due_at| *due_at <= now)
-                .map(|_| feed.failed_last);
+                .map(|_| (feed.failed_last, feed.copy.clone()));
         }
         feeds.insert(
             business.into(),
@@ -151,22 +163,31 @@ impl Shared {
                 copy: None,
             },
         );
-        Some(false)
+        Some((false, None))
     }
 
     fn keep(
         &self,
         business: &str,
         purpose: &BusyCalendar,
-        busy: Result<BusyTimes, String>,
+        copy: Result<FeedCopy, String>,
         now: Timestamp,
     ) {
-        let wait = if busy.is_ok() { REFRESH } else { RETRY };
-        let fresh = busy
+        let wait = if copy.is_ok() { REFRESH } else { RETRY };
+        let fresh = copy
             .inspect_err(|error| {
                 tracing::warn!(business, error, "the busy calendar was not refreshed")
             })
             .ok();
+        if fresh
+            .iter()
+            .any(|copy| copy.read_at == now && !copy.agenda.calendar.unread.spans().is_empty())
+        {
+            tracing::warn!(
+                business,
+                "some events of the busy calendar cannot be read, so their days are unknown"
+            );
+        }
         // The content may have changed during the fetch.
         if let Some(feed) = self
             .feeds()
@@ -175,7 +196,7 @@ impl Shared {
         {
             feed.due_at = Some(now.checked_add(wait).unwrap_or(now));
             feed.failed_last = fresh.is_none();
-            feed.copy = fresh.map(|busy| (now, Arc::new(busy))).or(feed.copy.take());
+            feed.copy = fresh.or(feed.copy.take());
         }
     }
 }
@@ -183,16 +204,37 @@ impl Shared {
 async fn read(
     lane: &Lane,
     address: Result<String, String>,
-    zone: TimeZone,
+    purpose: &BusyCalendar,
+    earlier: Option<FeedCopy>,
     now: Timestamp,
-    reach: u32,
-) -> Result<BusyTimes, String> {
-    let (bytes, _place) = fetch::download(&address?, lane).await?;
-    let ahead = SignedDuration::from_mins(reach.into());
-    let parser = move || {
-        events::busy_times(&String::from_utf8_lossy(&bytes), &zone, now, ahead).map(BusyTimes::new)
+) -> Result<FeedCopy, String> {
+    let earlier = earlier.filter(|copy| now.duration_since(copy.read_at) < LONGEST_REUSE);
+    let known = earlier.as_ref().and_then(|copy| copy.tag.as_ref());
+    let Fetched::Changed {
+        bytes,
+        tag,
+        place: _place,
+    } = fetch::download(&address?, known, lane).await?
+    else {
+        let confirmed = earlier.map(|copy| FeedCopy {
+            confirmed_at: now,
+            ..copy
+        });
+        return confirmed.ok_or_else(|| "HTTP 304, though no copy was named".into());
     };
-    lane.parse(parser)
+    let (zone, ahead) = (
+        zone_named(purpose.timezone.as_deref()),
+        SignedDuration::from_mins(purpose.reach.into()),
+    );
+    let parser = move || feed::read(&String::from_utf8_lossy(&bytes), &zone, now, ahead);
+    let agenda = lane
+        .parse(parser)
         .await
-        .ok_or("the calendar cannot be read")?
+        .ok_or("the calendar cannot be read")??;
+    Ok(FeedCopy {
+        agenda: agenda.into(),
+        read_at: now,
+        confirmed_at: now,
+        tag,
+    })
 }

@@ -1,106 +1,218 @@
 //! `check_hours`.
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Call, Public};
-use crate::hours::{DayPlan, Holiday, Period, State, Stretch, clock};
-use crate::manifest::Business;
+use crate::hours::{DayPlan, Holiday, OtherHours, Period, State, Stretch, Timeline, clock};
+use crate::manifest::{Business, comparable};
 use crate::operations::{About, Effect, Moment, Operation};
 use crate::phrases::Phrase;
-use crate::refusal::Refusal;
+use crate::refusal::{Fault, Refusal};
 
 pub(super) struct CheckHours;
 
 crate::arguments! {
     pub(super) struct When {
-        /// The moment to check. The default is now.
+        /// Default: now. A bare date means any time that day.
         at: Option<Moment>,
+        /// The name of one of other_hours.
+        of: Option<String>,
     }
 }
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Opening<'a> {
-    /// True, false, or null when the hours do not say.
+    /// Null if unknown.
     open: Option<bool>,
     local_time: String,
     timezone: &'a str,
-    /// When `open` next changes, or null if not within a year.
+    /// Null if not within a year.
     next_change: Option<String>,
-    /// The hours that belong to that day.
+    /// That day's.
     hours: String,
-    /// Why that day differs, or null.
+    /// Why that day differs.
     note: Option<String>,
-    /// The business's own remark on its hours, or null. Pass it on.
+    /// Pass it on.
     hours_note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    other_hours: Vec<Other<'a>>,
     message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Other<'a> {
+    name: &'a str,
+    open: Option<bool>,
+    hours: String,
+}
+
+/// A moment, or the whole day that starts then.
+#[derive(Clone, Copy)]
+struct Asked {
+    at: Timestamp,
+    date: Date,
+    is_whole_day: bool,
 }
 
 impl Operation<Public> for CheckHours {
     const ABOUT: About = About {
         name: "check_hours",
         title: "Check the opening hours",
-        description: "Whether {name} is open now or at another moment, and when that next changes. It allows for the time \
-                      zone, special days and holidays, so use it and do not work that out from the profile.",
+        description: "Whether {name} is open, and when that next changes. Use it rather than the profile: it allows \
+                      for the time zone, special days and holidays. `open: null` means unknown. Pass on any hours_note.",
         effect: Effect::Reads,
     };
     type Arguments = When;
     type Answer<'a> = Opening<'a>;
 
     fn is_offered(business: &Business) -> bool {
-        business.hours.regular.is_some() || !business.hours.special.is_empty()
+        business.hours.schedules().next().is_some() || !business.other_hours.is_empty()
     }
 
     async fn run<'a>(call: &'a Call<'a>, when: When) -> Result<Self::Answer<'a>, Refusal> {
         let business = call.business;
-        // A date alone would be taken for its midnight, and so mislead.
-        if let Some(date) = when.at.as_ref().and_then(Moment::bare_date) {
-            return Err(Refusal::invalid_argument(
-                "at",
-                format!("Give a time of day too, such as {date}T12:00."),
-            ));
-        }
+        let part = when
+            .of
+            .map(|name| part_named(business, &name))
+            .transpose()?
+            .flatten();
         let at = when
             .at
+            .as_ref()
             .and_then(|at| at.start(business))
             .unwrap_or(call.now);
-        let timeline = business.timeline(None);
-        let (state, change, date) = (
-            timeline.state_at(at),
-            timeline.next_change(at),
-            timeline.zone.to_datetime(at).date(),
-        );
-        let plan = timeline.plan(date);
+        let asked = Asked {
+            at,
+            date: business.zone().to_datetime(at).date(),
+            is_whole_day: when.at.is_some_and(|at| at.bare_date().is_some()),
+        };
+        let timeline = business.timeline(part.map(OtherHours::as_part));
+        let (state, plan) = (asked.state(&timeline), timeline.plan(asked.date));
+        let change = timeline.next_change(at);
+        let other = |other: &'a OtherHours| {
+            let timeline = business.timeline(Some(other.as_part()));
+            Other {
+                name: &other.name,
+                open: asked.state(&timeline).is_open(),
+                hours: day_in_words(call, &timeline.plan(asked.date)),
+            }
+        };
+        let other_hours = Vec::from_iter(business.other_hours.iter().map(other));
+
+        let hours = day_in_words(call, &plan);
+        let subject = part.map_or(&business.name, |part| &part.name).clone();
+        let mut message = vec![asked.finding(business, state, subject)];
+        if asked.is_whole_day && state == State::Open && !plan.open_times().is_empty() {
+            message.push(Phrase::DaysHours {
+                hours: hours.clone(),
+            });
+        } else {
+            message.extend(change.map(|next| state_from(business, next)));
+        }
+        let open_parts = other_hours.iter().filter(|other| other.open == Some(true));
+        let names = Vec::from_iter(open_parts.map(|other| other.name.to_owned()));
+        if part.is_none() && state != State::Open && !names.is_empty() {
+            message.push(Phrase::OthersOpen { names });
+        }
         let notes = Vec::from_iter(
-            why_it_differs(call, date)
+            why_it_differs(call, part, asked.date)
                 .into_iter()
-                .chain(plan.comments.iter().cloned()),
+                .chain(plan.comments),
         );
-        let mut message = vec![state_at(business, state, business.local(at), date)];
-        message.extend(change.map(|next| state_from(business, next)));
         Ok(Opening {
-            open: (state != State::Unknown).then_some(state == State::Open),
+            open: state.is_open(),
             local_time: business.local(at),
             timezone: business.zone_name(),
             next_change: change.map(|next| business.local(next.start)),
-            hours: day_in_words(call, &plan),
+            hours,
             note: (!notes.is_empty()).then(|| notes.join("; ")),
             hours_note: business.hours_note.as_deref(),
+            other_hours,
             message: call.say(&message[..]),
         })
     }
 }
 
-fn why_it_differs(call: &Call<'_>, date: Date) -> Option<String> {
+/// Nothing for the business's own name.
+fn part_named<'a>(business: &'a Business, name: &str) -> Result<Option<&'a OtherHours>, Refusal> {
+    let (parts, name) = (&business.other_hours, comparable(name));
+    match parts.iter().find(|part| comparable(&part.name) == name) {
+        None if comparable(&business.name) != name => {
+            let names = parts.iter().map(|part| &part.name).chain([&business.name]);
+            Err(Refusal::invalid_field(
+                "of",
+                Fault::NotAChoice(names.cloned().collect()),
+            ))
+        }
+        found => Ok(found),
+    }
+}
+
+impl Asked {
+    fn state(self, timeline: &Timeline<'_>) -> State {
+        if self.is_whole_day {
+            timeline.state_on(self.date)
+        } else {
+            timeline.state_at(self.at)
+        }
+    }
+
+    fn finding(self, whose: &Business, state: State, business: String) -> Phrase {
+        let day = self.date.weekday();
+        let time = match self.is_whole_day {
+            true => self.date.to_string(),
+            false => whose.local(self.at),
+        };
+        match (state, self.is_whole_day) {
+            (State::Open, false) => Phrase::OpenAt {
+                time,
+                day,
+                business,
+            },
+            (State::Closed, false) => Phrase::ClosedAt {
+                time,
+                day,
+                business,
+            },
+            (State::Unknown, false) => Phrase::UnknownAt {
+                time,
+                day,
+                business,
+            },
+            (State::Open, true) => Phrase::OpenOn {
+                time,
+                day,
+                business,
+            },
+            (State::Closed, true) => Phrase::ClosedOn {
+                time,
+                day,
+                business,
+            },
+            (State::Unknown, true) => Phrase::UnknownOn {
+                time,
+                day,
+                business,
+            },
+        }
+    }
+}
+
+fn why_it_differs(call: &Call<'_>, part: Option<&OtherHours>, date: Date) -> Option<String> {
     let business = call.business;
-    if let Some(special) = business.hours.special_on(date) {
+    let own = part.map(|part| &part.hours);
+    let opening = part
+        .is_none_or(OtherHours::is_tied)
+        .then_some(&business.hours);
+    let deciding = || own.into_iter().chain(opening);
+    if let Some(special) = deciding().find_map(|hours| hours.special_on(date)) {
         return special.note.clone();
     }
-    let mut rules = business
-        .hours
-        .regular
-        .iter()
+    let mut rules = deciding()
+        .flat_map(|hours| &hours.regular)
         .flat_map(|schedule| &schedule.0);
     rules.find(|rule| rule.days.holidays.contains(&Holiday::Public(0)))?;
     match business
@@ -111,27 +223,6 @@ fn why_it_differs(call: &Call<'_>, date: Date) -> Option<String> {
         Some(true) => Some(call.say(&Phrase::PublicHoliday)),
         None => Some(call.say(&Phrase::MayBeHoliday)),
         Some(false) => None,
-    }
-}
-
-fn state_at(business: &Business, state: State, time: String, date: Date) -> Phrase {
-    let (day, business) = (date.weekday(), business.name.clone());
-    match state {
-        State::Open => Phrase::OpenAt {
-            time,
-            day,
-            business,
-        },
-        State::Closed => Phrase::ClosedAt {
-            time,
-            day,
-            business,
-        },
-        State::Unknown => Phrase::UnknownAt {
-            time,
-            day,
-            business,
-        },
     }
 }
 

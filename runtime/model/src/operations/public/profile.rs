@@ -1,5 +1,8 @@
 //! `get_business_profile`.
 
+use jiff::civil::Date;
+use serde_json::Value;
+
 use super::{Call, Public};
 use crate::operations::{About, Document, Effect, Operation};
 use crate::refusal::Refusal;
@@ -10,7 +13,7 @@ impl Operation<Public> for GetBusinessProfile {
     const ABOUT: About = About {
         name: "get_business_profile",
         title: "Get the business profile",
-        description: "Everything that {name} has published about itself, first as Markdown and then as JSON.",
+        description: "Everything that {name} has published, as Markdown and as JSON.",
         effect: Effect::Reads,
     };
     const IS_FIXED: bool = true;
@@ -18,10 +21,40 @@ impl Operation<Public> for GetBusinessProfile {
     type Answer<'a> = Document;
 
     async fn run<'a>(call: &'a Call<'a>, (): ()) -> Result<Self::Answer<'a>, Refusal> {
+        let (business, today) = (call.business, call.business.date_at(call.now));
         let text = call.records.published("profile.md").await?;
+        let mut data = call.records.published("profile.json").await?;
+        if business.lapsed_days(|| call.now) > 0
+            && let Ok(mut profile) = serde_json::from_str(&data)
+        {
+            drop_past_days(&mut profile, today);
+            data = format!("{profile:#}\n");
+        }
         Ok(Document {
-            text,
-            data: Some(call.records.published("profile.json").await?),
+            text: business.lapsing.current(&text, || today).into(),
+            data: Some(data),
         })
     }
+}
+
+fn drop_past_days(holder: &mut Value, today: Date) {
+    let Value::Object(keys) = holder else { return };
+    if let Some(Value::Array(entries)) = keys.get_mut("special_hours") {
+        let last_day = |entry: &Value| {
+            entry["to"]
+                .as_str()
+                .or(entry["date"].as_str())?
+                .parse::<Date>()
+                .ok()
+        };
+        entries.retain(|entry| last_day(entry).is_none_or(|last| last >= today));
+        if entries.is_empty() {
+            keys.shift_remove("special_hours");
+        }
+    }
+    let parts = keys.get_mut("other_hours").and_then(Value::as_array_mut);
+    parts
+        .into_iter()
+        .flatten()
+        .for_each(|part| drop_past_days(part, today));
 }

@@ -1,14 +1,25 @@
 //! `search_business_info`.
 
+use std::borrow::Cow;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Call, Public};
+use super::{CATALOGUE, Call, Public};
 use crate::manifest::Business;
 use crate::operations::{About, Effect, Operation, page_size};
 use crate::phrases::Phrase;
 use crate::refusal::Refusal;
-use crate::search::Fact;
+
+const MOST_TOPICS: usize = 60;
+/// In characters.
+const LONGEST_TOPIC: usize = 100;
+/// For a kind of fact, the tool that answers about it exactly.
+const EXACT_TOOLS: [(&str, &str); 3] = [
+    ("hours", "check_hours"),
+    ("area", "check_service_area"),
+    ("booking", "check_availability"),
+];
 
 pub(super) struct SearchBusinessInfo;
 
@@ -16,49 +27,87 @@ crate::arguments! {
     pub(super) struct Question {
         /// The question, or a few words.
         query: String,
-        /// The most results to give: 5 by default, 20 at most.
+        /// 5 by default, 20 at most.
         limit: Option<f64>,
     }
 }
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Found<'a> {
-    results: Vec<&'a Fact>,
+    results: Vec<Answer<'a>>,
+    /// How many facts match.
+    total: usize,
+    /// With no match, what the business has published.
     #[serde(skip_serializing_if = "Option::is_none")]
-    message: Option<String>,
+    topics: Option<Vec<&'a str>>,
+    /// How many topics there are, if those are not all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    topics_total: Option<usize>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Answer<'a> {
+    /// Such as `service`, `faq`, `policy`, `hours` or `contact`.
+    kind: &'a str,
+    /// A service's name, or an FAQ's question.
+    title: &'a str,
+    text: Cow<'a, str>,
 }
 
 impl Operation<Public> for SearchBusinessInfo {
     const ABOUT: About = About {
         name: "search_business_info",
         title: "Search the business's information",
-        description: "Answers a question from the services, prices, FAQs, policies, hours and contact details of \
-                      {name}. The best match comes first; check that it really answers the question.",
+        description: "Searches the services, prices, FAQs, policies, hours and contact details of {name}. The best \
+                      match is first; check that it answers the question.",
         effect: Effect::Reads,
     };
     type Arguments = Question;
     type Answer<'a> = Found<'a>;
 
     async fn run<'a>(call: &'a Call<'a>, question: Question) -> Result<Self::Answer<'a>, Refusal> {
-        let results = call
-            .business
-            .search
-            .search(&question.query, page_size(question.limit, 5, 20));
-        if !results.is_empty() {
-            return Ok(Found {
-                results,
-                message: None,
-            });
+        let (business, index) = (call.business, &call.business.search);
+        let found = index.search(&question.query);
+        if found.is_empty() {
+            call.records.note_unanswered(&question.query);
+            return Ok(no_match(call));
         }
-        call.records.note_unanswered(&question.query);
+        let answer = |fact: &&'a crate::search::Fact| Answer {
+            kind: &fact.kind,
+            title: &fact.title,
+            text: fact
+                .lapsing
+                .current(&fact.text, || business.date_at(call.now)),
+        };
+        let results = Vec::from_iter(
+            found
+                .iter()
+                .take(page_size(question.limit, 5, 20))
+                .map(answer),
+        );
+        let more =
+            (results.len() < found.len()).then_some(Phrase::MoreResults { total: found.len() });
+        let message = Vec::from_iter(more.into_iter().chain(exact_tool(business, &found[0].kind)));
         Ok(Found {
             results,
-            message: Some(call.say(&no_match(call.business)[..])),
+            total: found.len(),
+            topics: None,
+            topics_total: None,
+            message: call.say(&message[..]),
         })
     }
 }
 
-fn no_match(business: &Business) -> Vec<Phrase> {
+fn exact_tool(business: &Business, kind: &str) -> Option<Phrase> {
+    let (_, tool) = EXACT_TOOLS.into_iter().find(|(of, _)| *of == kind)?;
+    let is_there = CATALOGUE.find(business, tool).is_some() && business.action(tool).is_none();
+    is_there.then(|| Phrase::UseTool { tool: tool.into() })
+}
+
+fn no_match<'a>(call: &'a Call<'a>) -> Found<'a> {
+    let business = call.business;
     let advice = match business
         .action("submit_inquiry")
         .or(business.actions.first())
@@ -70,10 +119,28 @@ fn no_match(business: &Business) -> Vec<Phrase> {
             contact: business.contact.clone(),
         }),
     };
-    [Phrase::NoMatch {
+    let nothing = Phrase::NoMatch {
         business: business.name.clone(),
-    }]
-    .into_iter()
-    .chain(advice)
-    .collect()
+    };
+    let cut = |title: &'a str| {
+        title
+            .char_indices()
+            .nth(LONGEST_TOPIC)
+            .map_or(title, |(end, _)| &title[..end])
+    };
+    let total = business.search.topics().count();
+    Found {
+        results: Vec::new(),
+        total: 0,
+        topics: Some(
+            business
+                .search
+                .topics()
+                .take(MOST_TOPICS)
+                .map(cut)
+                .collect(),
+        ),
+        topics_total: (total > MOST_TOPICS).then_some(total),
+        message: call.say(&Vec::from_iter([nothing].into_iter().chain(advice))[..]),
+    }
 }

@@ -36,8 +36,7 @@ impl Operation<Public> for CheckServiceArea {
     const ABOUT: About = About {
         name: "check_service_area",
         title: "Check the service area",
-        description: "Whether {name} works at a place. Give all that you know of the postal code, the place's name and \
-                      its coordinates.",
+        description: "Whether {name} works at a place. Give all that you know of it. `served: null` means undecided, not no.",
         effect: Effect::Reads,
     };
     type Arguments = Where;

@@ -1,0 +1,86 @@
+//! An address on one line, in the order of its country.
+
+use shopsign_model::area::PostalCode;
+
+use crate::format::Address;
+use crate::read::Scalar;
+use crate::values::Line;
+
+/// Each order, and the countries that have it. `S` is the street, `T` the town, `R` the region and
+/// `P` the postal code. Those between two commas are set apart by a space.
+const ORDERS: [(&str, &str); 4] = [
+    (
+        "S,PT,R",
+        "AD AL AM AR AT AX AZ BA BE BG BL BY CH CI CL CV CY CZ DE DK DO DZ EC EE EH ES ET FI FO FR GE GF GL GP GR GT \
+         GW HR HT IS IT KG KW LA LI LR LT LU MA MC MD ME MF MG MK MQ MX MY MZ NC NE NI NL NO OM PF PL PM PT PY RE RO \
+         RS SE SI SJ SK SM SN SV TJ TM TN TR TZ UY UZ VA WF XK YT ZM",
+    ),
+    (
+        "S,T,RP",
+        "AS AU BB CA CC CN CX FM HM ID JP KR KY MH MN MP NF PH PR PW SO TH TW UM US VI VN",
+    ),
+    (
+        "S,TP,R",
+        "BD BH BM BN BT GU IL IN JO KH LB LS MT MV NG NP NZ PE PK SA SG VC VE",
+    ),
+    ("PT,S,R", "HU"),
+];
+const USUAL_ORDER: &str = "S,T,R,P";
+/// In their own scripts, these go from the widest to the narrowest.
+const WIDEST_FIRST: (&str, &str) = ("PRTS", "CN JP KR TW");
+
+impl Address {
+    /// On one line.
+    pub fn line(&self) -> String {
+        self.joined_by(", ")
+    }
+
+    /// With a language's own comma.
+    pub fn joined_by(&self, comma: &str) -> String {
+        let part = |letter| match letter {
+            'S' => self.street.as_deref(),
+            'T' => self.city.as_deref(),
+            'R' => self.region.as_deref(),
+            _ => self.postal_code.as_deref(),
+        };
+        let group = |letters: &str| Vec::from_iter(letters.chars().filter_map(part)).join(" ");
+        let groups = self
+            .order()
+            .split(',')
+            .map(group)
+            .chain(self.country.as_deref().map(String::from));
+        Vec::from_iter(groups.filter(|group| !group.is_empty())).join(comma)
+    }
+
+    fn order(&self) -> &'static str {
+        let is_here = |(_, countries): &(&str, &str)| {
+            countries
+                .split(' ')
+                .any(|one| Some(one) == self.country.as_deref())
+        };
+        let in_own_script = self
+            .city
+            .iter()
+            .any(|city| city.chars().any(|c| c >= '\u{3040}'));
+        let orders = in_own_script
+            .then_some(WIDEST_FIRST)
+            .into_iter()
+            .chain(ORDERS);
+        orders
+            .filter(is_here)
+            .map(|(order, _)| order)
+            .next()
+            .unwrap_or(USUAL_ORDER)
+    }
+
+    /// With nothing that leads to the door.
+    pub(crate) fn hidden(self) -> Self {
+        let country = self.country.as_deref().unwrap_or_default();
+        let district = |code: &Line| Line::parse(&PostalCode::public_part(code, country)).ok();
+        Self {
+            street: None,
+            postal_code: self.postal_code.as_ref().and_then(district),
+            ..self
+        }
+    }
+}

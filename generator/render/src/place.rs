@@ -1,0 +1,83 @@
+//! Where a business is and works, in every spelling that the runtime should know.
+
+use shopsign_content::Business;
+use shopsign_content::places::{Region, country_names};
+use shopsign_model::manifest::{Names, Place, Point, comparable};
+
+pub(super) fn of(business: &Business) -> Place {
+    let profile = &business.profile;
+    let (address, area) = (profile.address.as_ref(), profile.service_area.as_ref());
+    let country = address.and_then(|address| address.country.as_ref());
+    let code = country.map_or("", |country| country);
+    let (city, region) = address.map_or((None, None), |address| {
+        (address.city.as_deref(), address.region.as_deref())
+    });
+    let mut wider = Vec::from_iter(region.map(String::from));
+    wider.extend(
+        region
+            .into_iter()
+            .flat_map(|name| Region::lineage(code, name))
+            .flat_map(|region| region.names.clone()),
+    );
+    wider.extend(country.into_iter().flat_map(country_names));
+    let wider = Names::from_iter(wider);
+
+    // Enough questions about an exact radius would find its centre, so a hidden one is rounded to
+    // about a kilometre.
+    let is_blurred = business.coordinates.is_some() && profile.geo.is_none();
+    let blurred = |degrees: f64| {
+        if is_blurred {
+            (degrees * 100.0).round() / 100.0
+        } else {
+            degrees
+        }
+    };
+    let places = area.iter().flat_map(|area| &area.places);
+    Place {
+        point: business.coordinates.map(|point| Point {
+            lat: blurred(point.lat),
+            lon: blurred(point.lon),
+        }),
+        is_blurred,
+        city: city.map(Box::from),
+        town: city.into_iter().collect(),
+        code: address
+            .and_then(|address| address.postal_code.as_deref())
+            .into_iter()
+            .collect(),
+        country: code.into(),
+        served_places: places
+            .flat_map(|name| spellings(name, city, code, &wider))
+            .collect(),
+        served_codes: area
+            .iter()
+            .flat_map(|area| &area.postal_codes)
+            .map(|code| &**code)
+            .collect(),
+        radius_km: area
+            .and_then(|area| area.radius_km.as_ref())
+            .map(|km| km.get()),
+        wider,
+    }
+}
+
+/// `Kansas City, KS` is also `Kansas City, Kansas`, and the business's own `Texas` is also `TX`.
+fn spellings(listed: &str, city: Option<&str>, country: &str, wider: &Names) -> Vec<String> {
+    // The town of New York is not the state.
+    if city.map(comparable) == Some(comparable(listed)) {
+        return vec![listed.into()];
+    }
+    let (town, region) = listed.rsplit_once(',').unwrap_or(("", listed));
+    let names = Region::lineage(country, region)
+        .first()
+        .map(|region| region.names.clone())
+        .unwrap_or_default();
+    let is_own = names.iter().any(|name| wider.has(name));
+    let others = names.iter().filter(|_| is_own || !town.is_empty());
+    let alone = is_own.then(|| town.to_owned());
+    others
+        .map(|name| format!("{town} {name}"))
+        .chain(alone)
+        .chain([listed.into()])
+        .collect()
+}

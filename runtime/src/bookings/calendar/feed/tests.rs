@@ -1,0 +1,143 @@
+use super::*;
+
+/// The busy and the unknown times of 8 to 22 March 2027 in Chicago, where the clocks go forward on
+/// the 14th.
+fn times(events: &[&str]) -> [Vec<String>; 2] {
+    let event =
+        |event: &&str| format!("BEGIN:VEVENT\n{}\nEND:VEVENT\n", event.replace(" | ", "\n"));
+    let events = String::from_iter(events.iter().map(event));
+    let text =
+        format!("BEGIN:VCALENDAR\nVERSION:2.0\n{events}END:VCALENDAR\n").replace('\n', "\r\n");
+    let zone = TimeZone::get("America/Chicago").unwrap();
+    let ahead = SignedDuration::from_hours(13 * 24 + 12);
+    let calendar = read(&text, &zone, "2027-03-09T06:00:00Z".parse().unwrap(), ahead)
+        .unwrap()
+        .calendar;
+    let shown = |time| match time {
+        _ if time == Timestamp::MIN || time == Timestamp::MAX => "ever".into(),
+        _ => zone.to_datetime(time).strftime("%d %H:%M").to_string(),
+    };
+    [&calendar.busy, &calendar.unread].map(|times| {
+        times
+            .spans()
+            .iter()
+            .map(|&(start, end)| format!("{}-{}", shown(start), shown(end)))
+            .collect()
+    })
+}
+
+fn busy(events: &[&str]) -> Vec<String> {
+    let [busy, unknown] = times(events);
+    assert_eq!(unknown, [""; 0]);
+    busy
+}
+
+#[test]
+fn a_series_keeps_its_wall_time_and_its_exceptions() {
+    let series = "UID:a | DTSTART;TZID=Central Standard Time:20200106T100000 | DTEND;TZID=Central Standard Time:20200106T110000 | \
+                  RRULE:FREQ=WEEKLY;BYDAY=MO,WE | EXDATE;TZID=America/Chicago:20270310T100000";
+    let moved = "UID:a | SEQUENCE:3 | RECURRENCE-ID:20270317T150000Z | DTSTART:20270317T200000Z | DURATION:PT30M";
+    let other = "UID:b | DTSTART:20270301T080000 | DURATION:PT1H | RRULE:FREQ=WEEKLY;UNTIL=20270315T130000Z";
+    assert_eq!(
+        busy(&[series, moved, other]),
+        [
+            "08 08:00-08 09:00",
+            "08 10:00-08 11:00",
+            "15 08:00-15 09:00",
+            "15 10:00-15 11:00",
+            "17 15:00-17 15:30",
+            "22 10:00-22 11:00"
+        ]
+    );
+}
+
+#[test]
+fn a_date_is_the_businesss_whole_day() {
+    let events = [
+        "UID:a | DTSTART;VALUE=DATE:20270313 | DTEND;VALUE=DATE:20270315",
+        "UID:b | DTSTART;VALUE=DATE:19900319 | RRULE:FREQ=YEARLY",
+    ];
+    assert_eq!(busy(&events), ["13 00:00-15 00:00", "19 00:00-20 00:00"]);
+}
+
+#[test]
+fn free_cancelled_and_our_own_events_are_not_among_the_busy_times() {
+    for mark in [
+        "TRANSP:TRANSPARENT",
+        "STATUS:CANCELLED",
+        "UID:lead-1@shopsign",
+    ] {
+        assert_eq!(
+            busy(&[&format!("{mark} | DTSTART;VALUE=DATE:20270313")]),
+            [""; 0]
+        );
+    }
+}
+
+#[test]
+fn a_series_that_is_moved_or_ended_from_a_day_on_stays_so() {
+    let series = "UID:a | DTSTART:20270310T090000 | DURATION:PT1H | RRULE:FREQ=DAILY;INTERVAL=2";
+    let earlier = "UID:a | RECURRENCE-ID;RANGE=THISANDFUTURE:20270312T090000 | DTSTART:20270312T070000 | DURATION:PT2H";
+    let ended = "UID:a | RECURRENCE-ID;RANGE=THISANDFUTURE:20270318T090000 | DTSTART:20270318T090000 | STATUS:CANCELLED";
+    let once =
+        "UID:a | RECURRENCE-ID;VALUE=DATE:20270316 | DTSTART:20270316T150000 | DURATION:PT1H";
+    assert_eq!(
+        busy(&[ended, series, earlier, once]),
+        [
+            "10 09:00-10 10:00",
+            "12 07:00-12 09:00",
+            "14 07:00-14 09:00",
+            "16 15:00-16 16:00"
+        ]
+    );
+}
+
+#[test]
+fn what_cannot_be_read_is_unknown_for_as_far_as_it_could_reach() {
+    for (event, unknown) in [
+        (
+            "DTSTART;TZID=Nowhere:20270311T160000 | DURATION:PT1H",
+            "10 20:00-12 01:00",
+        ),
+        (
+            "DTSTART;TZID=\"(UTC+00:00) Somewhere\":20270311T160000",
+            "10 20:00-12 00:00",
+        ),
+        ("DTSTART:20270311T990000", "10 04:00-12 08:00"),
+        (
+            "DTSTART:20270320T000000 | RRULE:FREQ=SECONDLY",
+            "19 05:00-ever",
+        ),
+        ("DTSTART:soon", "ever-ever"),
+        (
+            "DTSTART:20190311T100000 | RRULE:FREQ=SOMETIMES;UNTIL=20190411",
+            "",
+        ),
+        ("DTSTART:20190311T100000 | DTEND:later", ""),
+        ("DTSTART:soon | TRANSP:TRANSPARENT", ""),
+        ("SUMMARY:No time at all", ""),
+    ] {
+        let [busy, found] = times(&[event]);
+        assert_eq!((busy.len(), &*found.join(" ")), (0, unknown), "{event}");
+    }
+}
+
+#[test]
+fn a_file_that_is_not_whole_is_refused() {
+    let cut_off = "BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\n";
+    for text in [
+        "<html>Sign in</html>",
+        cut_off,
+        &format!("BEGIN:VCALENDAR\r\nEND:VCALENDAR\r\n{cut_off}"),
+    ] {
+        assert!(
+            read(
+                text,
+                &TimeZone::UTC,
+                Timestamp::UNIX_EPOCH,
+                SignedDuration::ZERO
+            )
+            .is_err()
+        );
+    }
+}

@@ -1,0 +1,2 @@
+name: Five trades
+base_url: https://trades.example
