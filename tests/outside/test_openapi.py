@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from openapi_spec_validator import OpenAPIV30SpecValidator
+from openapi_spec_validator import OpenAPIV30SpecValidator, OpenAPIV31SpecValidator
 
 OPERATIONS = {
     "cafe-etoile": {"submit_inquiry"},
@@ -27,6 +27,13 @@ def test_every_document_is_valid(site):
     found = {str(file.relative_to(site.public)): faults(read(file)) for file in site.public.rglob("openapi.json")}
     assert {f"{slug}/openapi.json" for slug in OPERATIONS} <= found.keys()
     assert {file: messages for file, messages in found.items() if messages} == {}
+
+
+@pytest.mark.parametrize("slug", OPERATIONS)
+def test_the_newer_document_is_valid_and_has_the_same_paths(site, slug):
+    newer = read(site.public / slug / "openapi-3.1.json")
+    assert [error.message for error in OpenAPIV31SpecValidator(newer).iter_errors()] == []
+    assert newer["paths"].keys() == read(site.public / slug / "openapi.json")["paths"].keys()
 
 
 @pytest.mark.parametrize("slug", OPERATIONS)

@@ -524,6 +524,24 @@ fn any_one_snippet_leads_from_a_website_and_a_wrong_one_is_named() {
 }
 
 #[test]
+fn json_ld_that_was_pasted_before_an_edit_fails() {
+    const HOURS: &str = "timezone: America/Chicago\nhours: Mo-Fr 08:00-18:00\n";
+    for (old, new, words) in [
+        ("0142", "0199", "phone number"),
+        ("18:00", "17:00", "opening hours"),
+    ] {
+        let mut site = Deployment::new(HOURS);
+        let website = site.website(&SNIPPETS.map(|(heading, _)| (heading, "ace")));
+        let passed = Report::of(&[&website.url]);
+        assert!(passed.is_clean().with("pass").contains(&"website facts"));
+        let edited = format!("{PLUMBER}{HOURS}").replace(old, new);
+        site.server = site.project.business("ace", &edited).serve();
+        site.damage("nothing", |answer| answer);
+        Report::of(&[&website.url]).blames("fail", "website facts", words);
+    }
+}
+
+#[test]
 fn txt_records_are_read_from_the_websites_domain() {
     let site = Deployment::new("website: https://www.ace.example\n");
     let endpoint = format!("{}/mcp/ace", site.proxy.url);
@@ -540,6 +558,7 @@ fn txt_records_are_read_from_the_websites_domain() {
         ("_mcp.ace.example", &*long),
         ("_mcp.ace.example", &mcp),
         ("_agent.ace.example", &agent),
+        ("_agent.www.ace.example", &agent),
     ];
     assert!(
         audit(&site.page, &records)
@@ -548,6 +567,7 @@ fn txt_records_are_read_from_the_websites_domain() {
             .contains(&"DNS _mcp")
     );
     audit(&site.page, &records[..2]).blames("warning", "DNS _agent", "no TXT record");
+    audit(&site.page, &records[..3]).blames("warning", "DNS _agent (www)", "no TXT record");
     let stale = mcp.replace("/ace", "/rival");
     audit(&site.page, &[records[1], ("_mcp.ace.example", &stale)]).blames(
         "fail",

@@ -198,7 +198,11 @@ fn a_new_client_with_an_old_slug_gets_nothing_of_the_old_one_and_a_rollback_brin
         [None, Some(0)]
     );
     assert_eq!(
-        server.tool("/mcp/ace", "get_booking", receipt.clone())["error"],
+        server.tool(
+            "/mcp/ace",
+            "get_booking",
+            json!({ "booking_token": receipt["booking_token"] })
+        )["error"],
         "not_found"
     );
     assert_eq!(server.get(owner_path).status, 404);
@@ -248,7 +252,11 @@ fn a_renamed_file_keeps_its_leads_keys_and_slots() {
             .post("/apex/api/leads/request_booking", &again)
             .expect(409);
         assert_eq!(
-            server.tool("/mcp/apex", "get_booking", receipt)["status"],
+            server.tool(
+                "/mcp/apex",
+                "get_booking",
+                json!({ "booking_token": receipt["booking_token"] })
+            )["status"],
             "pending"
         );
         assert_eq!(

@@ -125,13 +125,24 @@ fn no_tool_lets_another_business_or_a_read_only_key_reach_what_it_should_not() {
     let tools = owner.tool_names("/mcp/owner");
     let readable = reader.tool_names("/mcp/owner");
     assert_eq!((tools.len(), readable.len()), (12, 7));
+    let listed = owner.rpc("/mcp/owner", "tools/list", json!({})).json();
     let arguments = |tool: &str| {
         let status = match tool {
             "set_lead_status" => "spam",
             "set_draft_status" => "rejected",
             _ => "",
         };
-        json!({ "lead_id": lead_id, "draft_id": draft_id, "status": status, "patch": { "name": "Other" }, "reason": "None", "business": "ace", "client_id": "ace" })
+        let mut all = json!({ "lead_id": lead_id, "draft_id": draft_id, "status": status, "patch": { "name": "Other" }, "reason": "None", "business": "ace", "client_id": "ace" });
+        // A tool that reads refuses what it does not know.
+        if readable.iter().any(|name| name == tool) {
+            let mut tools = listed["result"]["tools"].as_array().unwrap().iter();
+            let known =
+                &tools.find(|one| one["name"] == tool).unwrap()["inputSchema"]["properties"];
+            all.as_object_mut()
+                .unwrap()
+                .retain(|name, _| known[name].is_object());
+        }
+        all
     };
     let call = |client: &Client, tool: &str| {
         let mut result = client
@@ -214,6 +225,7 @@ fn leads_are_filtered_paged_and_marked_as_data() {
     let list = |arguments| owner.owner_tool("list_leads", arguments);
     let first = list(json!({ "limit": 2 }));
     assert!(first["notice"].as_str().unwrap().contains("untrusted"));
+    assert_eq!(first["total"], 3);
     assert_eq!(
         [
             messages(&first),

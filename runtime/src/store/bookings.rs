@@ -169,13 +169,7 @@ impl Store {
         let mut query = sql!(format!(
             "SELECT {COLUMNS}, {ID} FROM bookings WHERE lead_id IN ({page}"
         ));
-        query.and("business = $?", filter.business.as_ref());
-        query.and("lead_id = $?", filter.lead_id.as_ref());
-        query.and("token = $?", filter.token.as_ref());
-        query.and("owner_token = $?", filter.owner_token.as_ref());
-        query.and("status = $?", filter.status.map(BookingStatus::name));
-        query.and("busy_until > $?", filter.after);
-        query.and("status = 'pending' AND expires_at <= $?", filter.expired_by);
+        filter.narrow(&mut query);
         query.push(" ORDER BY starts_at, lead_id LIMIT $?", limit);
         query.push(" OFFSET $?) ORDER BY starts_at, lead_id", skip);
         self.read(query)
@@ -193,7 +187,29 @@ impl Store {
     }
 }
 
+impl BookingFilter {
+    fn narrow(&self, query: &mut Statement) {
+        query.and("business = $?", self.business.as_ref());
+        query.and("lead_id = $?", self.lead_id.as_ref());
+        query.and("token = $?", self.token.as_ref());
+        query.and("owner_token = $?", self.owner_token.as_ref());
+        query.and("status = $?", self.status.map(BookingStatus::name));
+        query.and("busy_until > $?", self.after);
+        query.and("status = 'pending' AND expires_at <= $?", self.expired_by);
+    }
+}
+
 impl BusinessStore<'_> {
+    /// How many bookings match.
+    pub async fn count_bookings(&self, filter: &BookingFilter) -> Result<i64> {
+        let mut query = sql!(
+            "SELECT count(*) FROM bookings WHERE business = $1",
+            self.key()?
+        );
+        filter.narrow(&mut query);
+        self.store.count(query).await
+    }
+
     /// See [`Store::bookings`].
     pub async fn bookings(
         &self,

@@ -9,7 +9,7 @@ use shopsign_model::limits;
 use shopsign_model::names::Named;
 
 use super::business_key::ID;
-use super::sql::{Row, sql};
+use super::sql::{Row, Statement, sql};
 use super::{BusinessKey, BusinessStore, Store};
 
 const COLUMNS: &str = "draft_id, status, created_at, reason, patch, base";
@@ -60,7 +60,26 @@ pub struct DraftFilter {
     pub before: Option<i64>,
 }
 
+impl DraftFilter {
+    fn narrow(&self, query: &mut Statement) {
+        query.and("business = $?", self.business.as_ref());
+        query.and("draft_id = $?", self.draft_id.as_ref());
+        query.and("status = $?", self.status.map(DraftStatus::name));
+        query.and("seq < $?", self.before);
+    }
+}
+
 impl BusinessStore<'_> {
+    /// How many drafts match.
+    pub async fn count_drafts(&self, filter: &DraftFilter) -> Result<i64> {
+        let mut query = sql!(
+            "SELECT count(*) FROM drafts WHERE business = $1",
+            self.key()?
+        );
+        filter.narrow(&mut query);
+        self.store.count(query).await
+    }
+
     /// Gives the pending draft with this change, adding it if it is new. There is none if too many
     /// are waiting.
     pub async fn add_draft(&self, draft: &Draft) -> Result<Option<Draft>> {
@@ -130,10 +149,7 @@ impl Store {
         let mut query = sql!(format!(
             "SELECT seq, {ID}, {COLUMNS} FROM drafts WHERE TRUE"
         ));
-        query.and("business = $?", filter.business.as_ref());
-        query.and("draft_id = $?", filter.draft_id.as_ref());
-        query.and("status = $?", filter.status.map(DraftStatus::name));
-        query.and("seq < $?", filter.before);
+        filter.narrow(&mut query);
         query.push(" ORDER BY seq DESC LIMIT $?", limit);
         self.read(query)
             .await?

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use shopsign_model::names::Named;
 
 use super::business_key::ID;
-use super::sql::{Row, sql};
+use super::sql::{Row, Statement, sql};
 use super::{BusinessKey, BusinessStore, DeliveryRecord, DeliveryState, Store};
 
 const PAGE: i64 = 500;
@@ -107,7 +107,35 @@ pub struct LeadFilter {
     pub undelivered: bool,
 }
 
+impl LeadFilter {
+    fn narrow(&self, query: &mut Statement) {
+        if self.undelivered {
+            query.sql.to_mut().push_str(" AND awaiting IS NOT NULL");
+        }
+        query.and("lead_id = $?", self.lead_id.as_ref());
+        query.and("business = $?", self.business.as_ref());
+        query.and("action = $?", self.action.as_ref());
+        query.and("source = $?", self.source.map(Source::name));
+        query.and("status = $?", self.status.map(LeadStatus::name));
+        query.and("received_at >= $?", self.since);
+        query.and("received_at < $?", self.until);
+        // `|| ''` keeps the planner on the index by lead, and off the one by state, which may hold every row.
+        let in_state = "EXISTS (SELECT 1 FROM deliveries WHERE deliveries.lead_id = leads.lead_id AND state || '' = $?)";
+        query.and(in_state, self.delivery.map(DeliveryState::name));
+    }
+}
+
 impl BusinessStore<'_> {
+    /// How many leads match.
+    pub async fn count_leads(&self, filter: &LeadFilter) -> Result<i64> {
+        let mut query = sql!(
+            "SELECT count(*) FROM leads WHERE business = $1",
+            self.key()?
+        );
+        filter.narrow(&mut query);
+        self.store.count(query).await
+    }
+
     /// See [`Store::newest_leads`].
     pub async fn newest_leads(
         &self,
@@ -212,19 +240,7 @@ impl Store {
             "SELECT seq, status, awaiting, {ID}, {COLUMNS} FROM leads WHERE "
         ));
         query.push(bound, seq);
-        if filter.undelivered {
-            query.sql.to_mut().push_str(" AND awaiting IS NOT NULL");
-        }
-        query.and("lead_id = $?", filter.lead_id.as_ref());
-        query.and("business = $?", filter.business.as_ref());
-        query.and("action = $?", filter.action.as_ref());
-        query.and("source = $?", filter.source.map(Source::name));
-        query.and("status = $?", filter.status.map(LeadStatus::name));
-        query.and("received_at >= $?", filter.since);
-        query.and("received_at < $?", filter.until);
-        // `|| ''` keeps the planner on the index by lead, and off the one by state, which may hold every row.
-        let in_state = "EXISTS (SELECT 1 FROM deliveries WHERE deliveries.lead_id = leads.lead_id AND state || '' = $?)";
-        query.and(in_state, filter.delivery.map(DeliveryState::name));
+        filter.narrow(&mut query);
         query.push(&format!(" ORDER BY {order} LIMIT $?"), limit);
         let mut records: Vec<LeadRecord> = self
             .read(query)

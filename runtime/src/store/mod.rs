@@ -112,6 +112,14 @@ impl Store {
         }
     }
 
+    /// The one number that a query gives.
+    async fn count(&self, query: Statement) -> Result<i64> {
+        self.read(query)
+            .await?
+            .pop()
+            .map_or(Ok(0), |mut row| row.int())
+    }
+
     /// Runs the statements as one durable transaction, and returns the rows of the last.
     async fn write(&self, statements: Vec<Statement>) -> Result<Vec<Row>> {
         match &*self.0 {

@@ -56,11 +56,9 @@ impl Store {
     }
 
     async fn schema_version(&self) -> Result<i64> {
-        let mut rows = self
-            .read(sql!(
-                "SELECT coalesce(max(version), 0) FROM schema_versions"
-            ))
-            .await?;
-        rows.pop().map_or(Ok(0), |mut row| row.int())
+        self.count(sql!(
+            "SELECT coalesce(max(version), 0) FROM schema_versions"
+        ))
+        .await
     }
 }

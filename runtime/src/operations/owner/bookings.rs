@@ -43,6 +43,8 @@ arguments! {
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Bookings {
     bookings: Vec<ForOwner>,
+    /// How many match, on all pages.
+    total: i64,
     next_cursor: Option<String>,
 }
 
@@ -92,6 +94,7 @@ impl Operation<Private> for ListBookings {
             UNTRUSTED,
             Bookings {
                 bookings: found,
+                total: call.stored(call.store.count_bookings(&filter).await)?,
                 next_cursor,
             },
         ))

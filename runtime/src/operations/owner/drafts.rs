@@ -75,6 +75,8 @@ pub(super) struct Proposed {
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Drafts {
     drafts: Vec<Listed>,
+    /// How many match, on all pages.
+    total: i64,
     next_cursor: Option<String>,
 }
 
@@ -205,6 +207,7 @@ impl Operation<Private> for ListDrafts {
             status: asked.status,
             ..DraftFilter::default()
         };
+        let total = call.stored(call.store.count_drafts(&filter).await)?;
         let mut page = Page::new(asked.limit, asked.cursor);
         while let Some(before) = page.wants_rows_before() {
             filter.before = Some(before);
@@ -224,6 +227,7 @@ impl Operation<Private> for ListDrafts {
         };
         Ok(Drafts {
             drafts: page.rows.into_iter().map(listed).collect(),
+            total,
             next_cursor: page.next_cursor,
         })
     }

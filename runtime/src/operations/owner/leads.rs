@@ -57,6 +57,8 @@ arguments! {
 pub(super) struct Leads {
     now: String,
     leads: Vec<Shown>,
+    /// How many match, on all pages.
+    total: i64,
     next_cursor: Option<String>,
 }
 
@@ -127,6 +129,7 @@ impl Operation<Private> for ListLeads {
             Leads {
                 now: business.local(call.now),
                 leads,
+                total: call.stored(call.store.count_leads(&filter).await)?,
                 next_cursor,
             },
         ))
