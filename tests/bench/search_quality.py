@@ -49,19 +49,15 @@ def main() -> None:
     needs_faqs = any("questions" not in query for query in queries)
     faqs = records(arguments.faqs or arguments.queries.with_name("faqs.jsonl")) if needs_faqs else []
     questions = {(faq["business"], faq["doc_id"]): faq["question"] for faq in faqs}
-    half_a = set(sorted({query["business"] for query in queries})[::2])
 
-    outcomes: dict[str, list[tuple[bool, bool, bool]]] = {"half A": [], "half B": [], "all": []}
+    outcomes: list[tuple[bool, bool, bool]] = []
     for query in queries:
         business = query["business"]
         right = {tidy(title) for title in query.get("questions") or (questions[business, n] for n in query["doc_ids"])}
         hits = [title in right for title in titles_found(arguments.endpoint, business, query["query"])]
-        for group in ("half A" if business in half_a else "half B", "all"):
-            outcomes[group].append((any(hits[:1]), any(hits), not hits))
-    for group, rows in outcomes.items():
-        if rows:
-            first, top_three, empty = (sum(column) / len(rows) for column in zip(*rows, strict=True))
-            print(f"{group:7}{len(rows):6} queries   first {first:.3f}   top three {top_three:.3f}   empty {empty:.3f}")
+        outcomes.append((any(hits[:1]), any(hits), not hits))
+    first, top_three, empty = (sum(column) / len(outcomes) for column in zip(*outcomes, strict=True))
+    print(f"{len(outcomes)} queries   first {first:.3f}   top three {top_three:.3f}   empty {empty:.3f}")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import uuid
 from dataclasses import dataclass, field, replace
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
 import pytest
 from jsonschema import ValidationError
@@ -58,13 +59,20 @@ class Wire:
         return answer["result"]
 
     def call(self, tool, **arguments):
-        """Makes a call that must succeed, and match the tool's own output schema if it has one."""
+        """Makes a call that must succeed, and match the schema that is published for its result."""
         [listed] = [each for each in self.result("tools/list", "ListToolsResult")["tools"] if each["name"] == tool]
         result = self.result("tools/call", "CallToolResult", name=tool, arguments=arguments)
         assert not result.get("isError"), result
-        if schema := listed.get("outputSchema"):
+        if "structuredContent" in result:
+            schema = listed.get("outputSchema") or self.schema_in_openapi(tool)
             validator_for(schema)(schema).validate(result["structuredContent"])
         return result.get("structuredContent")
+
+    def schema_in_openapi(self, tool):
+        with urlopen(f"{self.url}/{PLUMBER}/openapi-3.1.json") as reply:
+            paths = json.load(reply)["paths"]
+        [operation] = [item["post"] for path, item in paths.items() if path.endswith(f"/{tool}")]
+        return operation["responses"]["200"]["content"]["application/json"]["schema"]
 
 
 @pytest.fixture(params=VERSIONS)

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::fixture::{PLUMBER, Project};
 
@@ -141,5 +141,24 @@ fn a_forwarded_address_counts_only_from_a_trusted_proxy() {
     assert_eq!(
         refusals(&["--trusted-proxy", "198.51.100.1", "--rate-limit", "off"]),
         0
+    );
+}
+
+#[test]
+fn too_many_calls_get_a_code_outside_the_range_that_json_rpc_reserves() {
+    let project = Project::with(PLUMBER);
+    let server = project.serve();
+    let pings = (0..50).map(|id| json!({ "jsonrpc": "2.0", "id": id, "method": "ping" }));
+    let batch: Value = pings.collect();
+    let error = (0..2_000)
+        .flat_map(|_| match server.post("/mcp/ace", &batch).json() {
+            Value::Array(answers) => answers,
+            one => vec![one],
+        })
+        .find_map(|answer| answer.get("error").cloned())
+        .unwrap();
+    assert_eq!(
+        (&error["code"], &error["data"]["error"]),
+        (&json!(-31429), &json!("rate_limited"))
     );
 }

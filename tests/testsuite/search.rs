@@ -65,7 +65,7 @@ fn finds_the_answer_through_other_words_typos_and_keywords() {
         ("gaurantee", "Warranty"),
         ("cartridges", "Faucet repair"),
         ("forecourt", "Is there parking at the showroom?"),
-        ("Do you offer plumbing?", "About"),
+        ("Do you offer plumbing?", "Services"),
     ] {
         let found = server.tool(
             "/mcp/ace",
