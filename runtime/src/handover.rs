@@ -148,14 +148,14 @@ impl Heir<'_> {
         };
         let route = match original.audience {
             Audience::Operator => Route::to_operator(self.site),
-            _ => Route::to_stored(self.site, &original.business),
+            _ => Route::to_stored(self.site, &original.business).carrying(&notice),
         };
         let settings = |destination: &_| self.shift.settings(destination);
         let plan = route.plan(
             &copies,
             &Message {
                 is_taken,
-                only_webhooks: is_answer(&notice),
+                spares_slack: is_answer(&notice),
                 settings: &settings,
             },
         );
@@ -211,14 +211,14 @@ impl Heir<'_> {
             };
             let lead_id = lead.lead_id.clone();
             let mut notice = notice_of_stored(business, lead);
-            let its_booking = BookingFilter {
-                lead_id: Some(lead_id.clone()),
-                ..BookingFilter::default()
-            };
-            for booking in self.store.bookings(&its_booking, 0, 1).await? {
+            for booking in self
+                .store
+                .bookings(&BookingFilter::of_lead(&lead_id), 0, 1)
+                .await?
+            {
                 Details::of(&booking).add_to(&mut notice, &booking, self.now);
             }
-            let addressees = Route::to_business(business).addressees();
+            let addressees = Route::to_business(business).carrying(&notice).addressees();
             handover.address(
                 &key,
                 &lead_id,

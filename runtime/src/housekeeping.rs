@@ -75,6 +75,7 @@ async fn forget_old(app: Arc<App>) -> Result<()> {
     if store.exists() {
         activity::forget_old(store, now).await?;
         store.forget_callers(now).await?;
+        store.forget_blocks(now).await?;
     }
     Ok(())
 }

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use shopsign_model::phrases::Phrase;
-use shopsign_model::refusal::{ErrorKind, Refusal};
-
 use crate::activity::Tally;
-use crate::bookings::Calendars;
+use crate::bookings::{Calendars, Desk, DiaryTurns};
 use crate::clock::Clock;
 use crate::delivery::Courier;
 use crate::metrics::Metrics;
@@ -26,6 +23,8 @@ pub struct Services {
     pub courier: Arc<Courier>,
     /// The busy times of businesses that take bookings.
     pub calendars: Calendars,
+    /// Lets the bookings of one business be made one after another.
+    pub diary_turns: DiaryTurns,
     /// The time.
     pub clock: Clock,
     /// The rate limits.
@@ -47,6 +46,7 @@ impl Services {
             stores: store.by_business(),
             courier: Arc::new(courier),
             calendars: Calendars::default(),
+            diary_turns: DiaryTurns::default(),
             clock: Clock::default(),
             limiter: RateLimiter::default(),
             metrics: Metrics::default(),
@@ -56,18 +56,19 @@ impl Services {
         }
     }
 
+    /// For the bookings of that business, at this moment.
+    pub(crate) fn desk<'a>(&'a self, business: &'a Business) -> Desk<'a> {
+        Desk {
+            business,
+            store: self.store_of(business),
+            calendars: &self.calendars,
+            turns: &self.diary_turns,
+            now: self.clock.now(),
+        }
+    }
+
     /// The store, as that business sees it.
     pub(crate) fn store_of(&self, business: &Business) -> BusinessStore<'_> {
         self.stores.of(business.account())
     }
-}
-
-/// Logs the cause, which the caller is not told.
-pub(crate) fn store_failed(business: &Business, cause: &anyhow::Error) -> Refusal {
-    tracing::error!(
-        business = business.id,
-        error = format!("{cause:#}"),
-        "the store failed"
-    );
-    Refusal::new(ErrorKind::InternalError, Phrase::NotCompleted).or_contact(business)
 }

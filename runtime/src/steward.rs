@@ -1,5 +1,5 @@
-//! Keeps a runtime in step with its store: whose data is whose, what it must send, and which holds
-//! have run out.
+//! Keeps a runtime in step with its store: whose data is whose, what it must send, and what
+//! has become of the bookings.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,14 +9,14 @@ use jiff::Timestamp;
 use tokio::sync::Mutex;
 use uuid::Uuid;
 
-use crate::bookings::expire_overdue;
+use crate::bookings::{self, expire_overdue, send_reminders};
 use crate::delivery::{Target, raise_alerts};
 use crate::environment::Environment;
 use crate::handover::Heir;
 use crate::http::App;
 use crate::identity::{Authority, enrol};
 use crate::site::{Site, Standing};
-use crate::store::{Presence, SILENCE, Store};
+use crate::store::{Presence, SILENCE, Store, Survey};
 
 /// An idle runtime makes one transaction in this time. It is also how soon a command's work is
 /// noticed.
@@ -24,9 +24,9 @@ const ROUND: Duration = Duration::from_secs(5);
 const AFTER_FAILURE: Duration = Duration::from_secs(1);
 /// Under load, many changes share one round.
 const REST: Duration = Duration::from_millis(50);
-/// A lead may be stored under the old site just after the new one was loaded, so this is not left
+/// A lead or a booking may be stored under the old site just after the new one was loaded, so this is not left
 /// to loading alone.
-const LOOK_FOR_DESTINATIONS: Duration = Duration::from_secs(60);
+const LOOK_AGAIN: Duration = Duration::from_secs(60);
 
 /// Does the rounds of one runtime.
 pub struct Steward {
@@ -43,6 +43,8 @@ struct Notes {
     /// Whether the store's records were last set by this site.
     has_had_its_say: bool,
     looked_for_destinations: Option<Instant>,
+    /// When the bookings were last all in line with the site.
+    reviewed: Option<Instant>,
     has_new_variables: bool,
 }
 
@@ -61,6 +63,7 @@ impl Steward {
             place,
             build,
             loaded_at: Timestamp::now(),
+            changed_at: Timestamp::now(),
         };
         let (store, now) = (&app.store, app.services.clock.now());
         if store.exists() {
@@ -75,6 +78,7 @@ impl Steward {
             builds: Vec::new(),
             has_had_its_say: true,
             looked_for_destinations: None,
+            reviewed: None,
             has_new_variables: true,
         };
         Ok(Arc::new(Self {
@@ -93,6 +97,9 @@ impl Steward {
     pub async fn install(&self, site: Site, environment: Environment) {
         let (services, old) = (&self.app.services, self.app.site.load_full());
         let mut notes = self.notes.lock().await;
+        if !site.has_businesses_of(&old) {
+            (notes.me.changed_at, notes.reviewed) = (Timestamp::now(), None);
+        }
         if site.build == old.build {
             site.share_accounts_of(&old);
         } else if self.app.store.exists() {
@@ -186,6 +193,15 @@ impl Steward {
             expire_overdue(store, now).await?;
             survey.has_work = true;
         }
+        if has_others_changed || !is_matched {
+            notes.reviewed = None;
+        }
+        // One runtime alone, or two sites would undo each other's findings.
+        if leads && survey.latest == notes.me.id {
+            survey.has_work |= self.look_after_bookings(&site, &survey, &mut notes).await?;
+        } else {
+            notes.reviewed = None;
+        }
 
         let other_builds = Vec::from_iter(
             survey
@@ -204,7 +220,7 @@ impl Steward {
         };
         let is_time = notes
             .looked_for_destinations
-            .is_none_or(|last| last.elapsed() >= LOOK_FOR_DESTINATIONS);
+            .is_none_or(|last| last.elapsed() >= LOOK_AGAIN);
         if leads && survey.has_unaddressed && (is_time || has_others_changed || !is_matched) {
             heir.address_waiting_leads().await?;
             notes.looked_for_destinations = Some(Instant::now());
@@ -229,6 +245,39 @@ impl Steward {
             (notes.builds, notes.has_new_variables) = (survey.builds, false);
         }
         Ok(())
+    }
+
+    /// Holds them against the site and sends their reminders. Says whether there was any to do.
+    async fn look_after_bookings(
+        &self,
+        site: &Site,
+        survey: &Survey,
+        notes: &mut Notes,
+    ) -> Result<bool> {
+        let (store, services) = (&self.app.store, &self.app.services);
+        let is_due = survey.has_bookings
+            && notes
+                .reviewed
+                .is_none_or(|last| last.elapsed() >= LOOK_AGAIN);
+        if is_due {
+            let mut budget = bookings::REVIEWS_AT_ONCE;
+            for known in bookings::unreviewed(store, site, services.clock.now()).await? {
+                // One whose pack is damaged waits, and holds up no other.
+                let Ok(business) = known.open().await else {
+                    continue;
+                };
+                services.desk(&business).review(&mut budget).await?;
+                if budget == 0 {
+                    store.ask_for_attention();
+                    return Ok(true);
+                }
+            }
+            notes.reviewed = Some(Instant::now());
+        }
+        if survey.has_reminders {
+            send_reminders(store, site, services.clock.now()).await?;
+        }
+        Ok(is_due || survey.has_reminders)
     }
 
     /// Follows what the operator or another build has changed in the store's records.
@@ -260,12 +309,9 @@ async fn take_the_lead(store: &Store, me: &Presence, site: &Site, now: Timestamp
 }
 
 fn warn_of_unusable_destinations(site: &Site, environment: &Environment) {
-    let own = site
-        .roster()
-        .members
-        .iter()
-        .map(|member| (&*member.id, &member.notify));
-    for (business, destinations) in own.chain([("site.yaml", &site.roster().notify)]) {
+    let roster = site.roster();
+    let own = (roster.members.iter()).map(|it| (&*it.id, Vec::from_iter(it.named_destinations())));
+    for (business, destinations) in own.chain([("site.yaml", Vec::from_iter(&roster.notify))]) {
         for destination in destinations {
             if let Err(problem) = Target::of(destination, environment) {
                 tracing::warn!(business, %destination, problem, "a destination cannot be used until this is fixed");

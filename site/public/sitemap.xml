@@ -3,4 +3,7 @@
 <url><loc>https://agents.example/</loc></url>
 <url><loc>https://agents.example/cafe-etoile/</loc></url>
 <url><loc>https://agents.example/dune-software/</loc></url>
+<url><loc>https://agents.example/fern-hair/</loc></url>
+<url><loc>https://agents.example/gasthaus-linde/</loc></url>
+<url><loc>https://agents.example/still-point-yoga/</loc></url>
 </urlset>

@@ -42,6 +42,9 @@ policies:
 credentials: [مرخّص من أمانة عمّان]
 response_time: خلال ساعتين
 actions: [submit_inquiry]
+booking:
+  services: [ضيافة المناسبات]
+  staff: [{ name: سلمى }, { name: كريم }]
 """
 
 

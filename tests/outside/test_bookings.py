@@ -85,8 +85,13 @@ def attached_event(mail: EmailMessage) -> Event:
     assert (file.get_content_type(), file.get_filename()) == ("text/calendar", "booking.ics")
     raw = file.get_payload(decode=True)
     assert max(len(line) for line in raw.split(b"\r\n")) <= 75
-    [event] = Calendar.from_ical(raw).walk("VEVENT")
+    calendar = Calendar.from_ical(raw)
+    [event] = calendar.walk("VEVENT")
     assert event.errors == []
+    # What RFC 5546 asks of a REQUEST and of a CANCEL.
+    assert calendar["METHOD"] == file.get_param("method") == ("CANCEL" if event["STATUS"] == "CANCELLED" else "REQUEST")
+    assert (event["ORGANIZER"], event["ATTENDEE"]) == (f"mailto:{mail['From']}", f"mailto:{mail['To']}")
+    assert event.keys() >= {"DTSTAMP", "DTSTART", "SEQUENCE", "SUMMARY", "UID"}
     return event
 
 
@@ -138,6 +143,37 @@ def test_from_the_directory_to_a_confirmed_booking(plumber, new_tab, client, mod
     assert_no_free_text(outcome)
     agreed = attached_event(outcome)
     assert (agreed["STATUS"], agreed.start) == ("CONFIRMED", held.start)
+    assert outcome["Reply-To"] == "office@greenvalley.example"
+    assert all(f'href="{link}"' in body(outcome, "html") for link in (receipt["booking_url"], "tel:+15125550142"))
+
+
+def test_both_calendars_follow_one_event_through_every_change(plumber):
+    def answer(*arguments: str) -> None:
+        run(program("shopsign-runtime"), "bookings", "--store", plumber.runtime.store, *arguments, receipt["lead_id"])
+
+    first, second = plumber.free_starts()[20:41:20]
+    receipt = plumber.book(first)
+    answer("confirm")
+    plumber.post("tools/reschedule_booking", booking_token=receipt["booking_token"], start=second)
+    answer("confirm")
+    answer("decline", "--reason", "Our van broke down")
+    steps = [("TENTATIVE", first), ("CONFIRMED", first), ("TENTATIVE", second), ("CONFIRMED", second)]
+    steps = [(status, datetime.fromisoformat(start)) for status, start in [*steps, ("CANCELLED", second)]]
+    for address, expected in [(OWNER, steps), (CUSTOMER["email"], steps[1:])]:
+        events = [attached_event(plumber.mail_to(address, index)) for index in range(len(expected))]
+        assert [(event["STATUS"], event.start) for event in events] == expected
+        assert {event["UID"] for event in events} == {f"{receipt['lead_id']}@shopsign"}
+        sequences = [event["SEQUENCE"] for event in events]
+        assert sequences == sorted(set(sequences))
+    assert "Our van broke down" in body(plumber.mail_to(CUSTOMER["email"], 3), "plain")
+
+
+def test_the_owner_is_told_to_phone_a_customer_who_gave_no_email(plumber):
+    start = plumber.free_starts()[20]
+    plumber.post("leads/request_booking", service=SERVICE, start=start, name="Ann", phone="(512) 555-0100")
+    html = body(plumber.mail_to(OWNER), "html")
+    assert "please phone them" in html
+    assert 'href="tel:5125550100"' in html
 
 
 def test_a_cancellation_reaches_the_owner_and_frees_the_slot(plumber, new_tab):
@@ -154,6 +190,7 @@ def test_a_cancellation_reaches_the_owner_and_frees_the_slot(plumber, new_tab):
     assert (withdrawn["UID"], withdrawn["STATUS"]) == (held["UID"], "CANCELLED")
     assert withdrawn["SEQUENCE"] > held["SEQUENCE"]
     assert_no_free_text(plumber.mail_to(CUSTOMER["email"]))
+    assert attached_event(plumber.mail_to(CUSTOMER["email"]))["STATUS"] == "CANCELLED"
 
     # The owner's page was opened before the cancellation.
     press(tab, "Confirm")
@@ -193,22 +230,21 @@ def test_the_owners_page_is_sound_at_each_step(plumber, new_tab, scheme):
     tab = new_tab(color_scheme=scheme)
     tab.open(plumber.owner_link())
     assert_sound(tab, plumber.runtime.url, scheme)
-    for label, status in [("Confirm", "confirmed"), ("Decline", "declined")]:
+    for label, status in [("Confirm", "confirmed"), ("Yes, decline it", "declined")]:
         press(tab, label)
         assert plumber.status(receipt) == status
         assert_sound(tab, plumber.runtime.url, scheme)
     expect(tab.page.get_by_role("button")).to_have_count(0)
 
 
-def test_the_form_names_free_times_and_books_one(plumber, new_tab):
-    taken = plumber.book()["start"]
+def test_a_double_click_on_confirm_leaves_the_booking_confirmed(plumber, new_tab):
+    receipt = plumber.book()
     tab = new_tab(viewport=PHONE)
-    tab.open(f"{plumber.runtime.url}/{PLUMBER}/")
-    tab.fill("request_booking", {"service": SERVICE, "start": taken[:16], "name": "Ann", "phone": "+1 512 555 0100"})
-    assert tab.send("request_booking").status == 409
-    assert_sound(tab, plumber.runtime.url, "light")
-    offered = re.findall(r"\d{4}-\d\d-\d\d \d\d:\d\d", tab.page.get_by_role("main").inner_text())
-    tab.fill("request_booking", {"start": offered[-1].replace(" ", "T")})
-    assert tab.send("request_booking").status == 200
-    [token] = re.findall(r"bk_\w+", tab.page.get_by_role("main").inner_text())
-    assert plumber.status({"booking_token": token}) == "pending"
+    tab.open(plumber.owner_link())
+    confirm = tab.page.get_by_role("button", name="Confirm")
+    confirm.scroll_into_view_if_needed()
+    box = confirm.bounding_box()
+    press(tab, "Confirm")
+    tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    tab.page.wait_for_load_state()
+    assert plumber.status(receipt) == "confirmed"

@@ -43,8 +43,8 @@ FORMS = {
     ("every-key", "request_repair"): (REPAIR, REPAIR_STORED),
     ("arabic", "submit_inquiry"): (INQUIRY | {"name": "ليلى", "message": "أريد صينية كنافة."}, {}),
 }
-# It needs a free slot, so test_bookings.py fills it in.
-BOOKING_FORM = (PLUMBER, "request_booking")
+# It leads to the picker, which test_browser_booking.py goes through.
+BOOKING_FORM = (PLUMBER, "find_booking_time")
 THANKS = {"cafe-etoile": "Merci", "arabic": "شكر"}
 
 
@@ -127,8 +127,8 @@ def test_an_error_keeps_what_was_typed_and_can_be_corrected(shops, tab, script):
 
 def test_reloading_the_confirmation_makes_no_second_lead(shops, tab, script):
     tab.open(f"{shops.url}/{PLUMBER}/")
-    tab.fill("submit_inquiry", signed({"name": "Eve", "message": "Only once, please."}, script))
+    tab.fill("submit_inquiry", signed({"name": "Eve", "message": "Only once, please.", **CONTACT}, script))
     tab.send("submit_inquiry")
     lead, count = confirmed_lead(tab, shops), len(shops.leads())
-    assert tab.page.reload().request.method == "POST"
+    assert tab.page.reload().request.method == "GET"
     assert (confirmed_lead(tab, shops)["lead_id"], len(shops.leads())) == (lead["lead_id"], count)

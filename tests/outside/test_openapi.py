@@ -12,7 +12,7 @@ OPERATIONS = {
     "every-key": {"submit_inquiry", "request_callback", "request_quote", "request_repair", "request_booking"},
     "name-only": set(),
 }
-BOOKING_TOOLS = {"check_availability", "get_booking", "cancel_booking"}
+BOOKING_TOOLS = {"check_availability", "get_booking", "reschedule_booking", "cancel_booking"}
 
 
 def read(file):

@@ -35,7 +35,7 @@ fn a_form_ends_on_a_confirmation_and_is_stored_once() {
             "who=Zo%C3%AB+Lee&size=&urgent=false&notes=a%0D%0Ab&_trap=",
         )
     };
-    let (page, again) = (send(), send());
+    let [page, again] = [send(), send()].map(|reply| server.follow(&reply));
     let leads = project.leads();
     assert_eq!(
         (page.status, leads.len(), &page.body),
@@ -120,7 +120,7 @@ fn a_name_that_is_sent_twice_keeps_every_value() {
             browser(&server)
                 .send("POST", "/ace/api/leads/ask", body)
                 .status,
-            200
+            303
         );
     }
     server
@@ -174,7 +174,7 @@ fn two_values_that_cannot_be_joined_are_refused() {
 }
 
 /// Posts what a page's `FormData` would. Each part is what follows `name=` in its header, and its
-/// content.
+/// content. It gives the status, and the next address or the body.
 fn post_multipart(client: &Client, path: &str, parts: &[(&str, &str)]) -> (u16, String) {
     let part = |(name, content): &(&str, &str)| {
         format!("--cut\r\nContent-Disposition: form-data; name={name}\r\n\r\n{content}\r\n")
@@ -182,7 +182,10 @@ fn post_multipart(client: &Client, path: &str, parts: &[(&str, &str)]) -> (u16, 
     let body = parts.iter().map(part).collect::<String>() + "--cut--\r\n";
     let client = client.with("content-type", "multipart/form-data; boundary=cut");
     let reply = client.send("POST", path, &body);
-    (reply.status, reply.body)
+    (
+        reply.status,
+        format!("{}{}", reply.header("location"), reply.body),
+    )
 }
 
 #[test]
@@ -196,9 +199,9 @@ fn a_multipart_form_is_read_like_any_other() {
         (r#""größe""#, "2"),
         no_file,
     ];
-    let (status, page) = post_multipart(&browser(&project.serve()), "/ace/api/leads/ask", &parts);
+    let (status, next) = post_multipart(&browser(&project.serve()), "/ace/api/leads/ask", &parts);
     let lead = &project.leads()[0];
-    assert!(status == 200 && page.contains(lead["lead_id"].as_str().unwrap()));
+    assert!(status == 303 && next.contains(lead["lead_id"].as_str().unwrap()));
     assert_eq!(
         [&lead["source"], &lead["fields"], &lead["extra"]],
         [
@@ -271,7 +274,7 @@ fn an_owner_answers_a_booking_in_either_encoding_but_not_both_ways_at_once() {
         .expect(400);
     assert_eq!(
         post_multipart(&server, link.path(), &[(r#""decision""#, "confirm")]).0,
-        200
+        303
     );
     assert_eq!(
         server.tool("/mcp/ace", "get_booking", token)["status"],

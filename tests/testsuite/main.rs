@@ -3,9 +3,13 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod answers;
+mod any_booking;
 mod any_edit;
 mod any_request;
 mod audit;
+mod booking_conflicts;
+mod booking_moves;
+mod booking_pages;
 mod bookings;
 mod build;
 mod calendars;
@@ -37,6 +41,7 @@ mod rebuild;
 mod reload;
 mod repeats;
 mod rerouting;
+mod resources;
 mod search;
 mod search_quality;
 mod slots;

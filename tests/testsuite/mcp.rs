@@ -250,7 +250,7 @@ fn tools_are_flat_titled_and_annotated() {
                 .any(|word| reply.body.contains(word))
         );
         for tool in reply.json()["result"]["tools"].as_array().unwrap() {
-            let sends = ["submit_", "request_", "cancel_"]
+            let sends = ["submit_", "request_", "reschedule_", "cancel_"]
                 .iter()
                 .any(|verb| tool["name"].as_str().unwrap().starts_with(verb));
             let hints = ["readOnlyHint", "destructiveHint", "openWorldHint"]

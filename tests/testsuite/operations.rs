@@ -22,7 +22,7 @@ fn every_public_operation_is_a_tool_a_route_an_openapi_operation_and_a_line_of_l
         tools.as_array().unwrap(),
         openapi["paths"].as_object().unwrap(),
     );
-    assert_eq!((tools.len(), paths.len()), (9, 9));
+    assert_eq!((tools.len(), paths.len()), (10, 10));
     for tool in tools {
         let name = tool["name"].as_str().unwrap();
         let (path, item) = paths

@@ -122,9 +122,12 @@ fn no_tool_lets_another_business_or_a_read_only_key_reach_what_it_should_not() {
     )["draft_id"]
         .take();
 
+    let lunch = json!({ "from": "2027-03-03T12:00", "to": "2027-03-03T13:00", "reason": "Marked" });
+    let block_id = owner.owner_tool("block_time", lunch)["block_id"].take();
+
     let tools = owner.tool_names("/mcp/owner");
     let readable = reader.tool_names("/mcp/owner");
-    assert_eq!((tools.len(), readable.len()), (12, 7));
+    assert_eq!((tools.len(), readable.len()), (15, 7));
     let listed = owner.rpc("/mcp/owner", "tools/list", json!({})).json();
     let arguments = |tool: &str| {
         let status = match tool {
@@ -133,6 +136,14 @@ fn no_tool_lets_another_business_or_a_read_only_key_reach_what_it_should_not() {
             _ => "",
         };
         let mut all = json!({ "lead_id": lead_id, "draft_id": draft_id, "status": status, "patch": { "name": "Other" }, "reason": "None", "business": "ace", "client_id": "ace" });
+        let more = match tool {
+            "add_booking" => json!({ "service": "Cut", "start": "2027-03-02T10:00", "name": "Cy" }),
+            "block_time" => json!({ "from": "2027-03-02", "to": "2027-03-03" }),
+            _ => json!({ "block_id": block_id }),
+        };
+        all.as_object_mut()
+            .unwrap()
+            .extend(more.as_object().unwrap().clone());
         // A tool that reads refuses what it does not know.
         if readable.iter().any(|name| name == tool) {
             let mut tools = listed["result"]["tools"].as_array().unwrap().iter();

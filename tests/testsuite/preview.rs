@@ -66,3 +66,18 @@ fn a_save_rebuilds_and_an_error_leaves_the_last_good_site() {
     assert!(server.get("/ace/llms.txt").body.starts_with("# Second"));
     assert_eq!(project.serve().get("/_preview").status, 404);
 }
+
+#[test]
+fn an_open_page_is_told_of_a_new_file_name_and_of_a_restart() {
+    let project = Project::with("name: Ace");
+    let before = preview(&project, &[]).get("/_preview").json();
+    let server = preview(&project, &[]);
+    assert_ne!(server.get("/_preview").json()["build"], before["build"]);
+    let folder = project.path("content/businesses");
+    std::fs::rename(folder.join("ace.yaml"), folder.join("bee.yaml")).unwrap();
+    eventually("the new name", || {
+        (server.get("/_preview").json()["renamed"] == json!([["ace", "bee"]])).then_some(())
+    });
+    // It goes on asking, and so comes back with its business.
+    server.as_browser().get("/ace/").shows(404, &["/_preview"]);
+}

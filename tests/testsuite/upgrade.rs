@@ -272,11 +272,16 @@ fn an_idempotency_key_still_gets_its_receipt() {
         for name in ["with_extra_and_key", "waiting", "booking_pending"] {
             let lead = &old.notes["leads"][name];
             let client = server.with("idempotency-key", text(&lead["idempotency_key"]));
+            let mut then = lead["receipt"].clone();
+            // A booking's is worded anew, since the owner may have answered.
+            then.as_object_mut()
+                .unwrap()
+                .retain(|key, _| key != "message" || name != "booking_pending");
             assert_holds(
                 &client
                     .post(text(&lead["path"]), &lead["request"])
                     .expect(200),
-                &lead["receipt"],
+                &then,
             );
             let mut other = lead["request"].clone();
             other["email"] = "somebody.else@customer.example".into();
@@ -321,6 +326,53 @@ fn bookings_keep_their_tokens_and_their_slots() {
 }
 
 #[test]
+fn bookings_keep_their_slots_and_can_be_moved_once_there_are_staff_or_tables() {
+    let resources = [
+        "staff: [{ name: Sam }]",
+        "tables: [{ name: Ramp, seats: 1 }]",
+    ];
+    for (old, resource) in resources
+        .into_iter()
+        .flat_map(|it| Upgraded::each().zip([it].into_iter().cycle()))
+    {
+        let yaml = old.project.read("content/businesses/garage.yaml");
+        let yaml = yaml.replace("  capacity: 2\n  hours", &format!("  {resource}\n  hours"));
+        old.project
+            .business("garage", &yaml.replace("    capacity: 1\n", ""));
+        let (server, booking) = (old.serve(), &old.notes["bookings"]["confirmed"]);
+        let call = |tool: &str, arguments: Value| server.tool("/mcp/garage", tool, arguments);
+        let free = |from: &Value| {
+            let arguments = json!({ "service": "Oil change", "from": from, "party_size": 1 });
+            call("check_availability", arguments)["slots"][0]["start"].take()
+        };
+        server.after("1s");
+        let (start, mut to) = (&booking["state"]["start"], booking["token"].clone());
+        let list = old
+            .project
+            .run_runtime(&["bookings", "list", "--past"])
+            .succeeds()
+            .stdout;
+        assert!(
+            free(start).as_str() > start.as_str() && !list.contains("CONFLICT"),
+            "{list}"
+        );
+        (to["start"], to["party_size"]) = (free(&json!("2026-04-01")), json!(1));
+        let moved = call("reschedule_booking", to.clone());
+        assert_eq!(
+            [&moved["start"], &free(start)],
+            [&to["start"], start],
+            "{moved}"
+        );
+        let owners = url::Url::parse(text(&booking["owner_url"])).unwrap();
+        let page = server
+            .with("host", owners.host_str().unwrap())
+            .get(owners.path());
+        let old_time = text(start)[..16].replace('T', " ");
+        assert!(!page.shows(200, &["April 2026"]).body.contains(&old_time));
+    }
+}
+
+#[test]
 fn an_owners_link_still_answers_its_booking() {
     for old in Upgraded::each() {
         let server = old.serve();
@@ -340,7 +392,7 @@ fn an_owners_link_still_answers_its_booking() {
             );
         }
         let pending = &old.notes["bookings"]["pending"];
-        assert_eq!(follow(pending, "POST", "decision=confirm").status, 200);
+        assert_eq!(follow(pending, "POST", "decision=confirm").status, 303);
         assert_eq!(
             server.tool("/mcp/garage", "get_booking", pending["token"].clone())["status"],
             "confirmed"

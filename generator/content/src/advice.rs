@@ -1,6 +1,7 @@
-//! What an agent will miss. `check` says it; a build does not.
+//! What an agent or a customer will miss. `check` says it; a build does not.
 
 use super::Business;
+use super::yaml::{Node, Yaml};
 use crate::diagnostics::{Problem, Report};
 
 /// Warns of each question that no agent could answer about a published business.
@@ -29,5 +30,32 @@ pub fn warn_of_gaps(business: &Business, report: &mut Report) {
         .filter(|(keys, ..)| !business.draft && keys.iter().all(|key| content.get(key).is_none()))
     {
         report.warn(&business.slug.at, Problem::new(message, help));
+    }
+    if business.profile.language.primary() != "en" {
+        warn_of_missing_labels(&content, report);
+    }
+}
+
+/// A name is for programs, and is seldom a word of the business's language.
+fn warn_of_missing_labels(content: &Node, report: &mut Report) {
+    let actions = content
+        .get("custom_actions")
+        .map(Yaml::items)
+        .unwrap_or_default();
+    let mut lists = Vec::from_iter(actions.iter().filter_map(|action| action.get("fields")));
+    if let Some(Yaml::Map(by_action)) = content.get("extra_fields").map(|node| &node.value) {
+        lists.extend(by_action.iter().map(|(_, fields)| fields));
+    }
+    let fields = lists
+        .into_iter()
+        .flat_map(Yaml::items)
+        .map(|field| (field, "label"));
+    for (entry, key) in fields.chain(actions.iter().map(|action| (action, "title"))) {
+        if let (Some(name), None) = (entry.get("name"), entry.get(key)) {
+            let shown = super::naming::label_for(name.text().unwrap_or_default());
+            let message = format!("with no `{key}`, customers see \"{shown}\"");
+            let help = format!("add a `{key}` in the business's language");
+            report.warn(&name.at, Problem::new(message, help));
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! One business, checked as a whole.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use shopsign_model::hours::{Hours, OtherHours};
@@ -55,7 +56,9 @@ pub struct Business {
     pub actions: Vec<Action>,
     /// Its own destinations.
     pub notify: Vec<Destination>,
-    /// Those of them that come from its defaults.
+    /// Those of its staff, by their ids.
+    pub staff_notify: BTreeMap<String, Vec<Destination>>,
+    /// Those of its own that come from its defaults.
     pub inherited_notify: Vec<Destination>,
     /// The YAML that it was read from.
     pub layers: Layers,
@@ -93,7 +96,7 @@ impl Business {
         let other_hours = other_hours::check(std::mem::take(&mut file.other_hours), &hours, report);
         let booking = file
             .booking
-            .as_ref()
+            .as_mut()
             .and_then(|entry| booking::check(entry, &file.services, &hours, report));
         Some(Self {
             id: match file.id.take() {
@@ -131,6 +134,11 @@ impl Business {
             registry: file.registry.take().unwrap_or_default(),
             lead_prefix: file.lead_prefix.as_deref().unwrap_or("lead").into(),
             notify: notify::distinct(std::mem::take(&mut file.notify)),
+            staff_notify: file
+                .booking
+                .as_deref()
+                .map(booking::destinations)
+                .unwrap_or_default(),
             inherited_notify: notify::inherited(&layers),
             street: file
                 .address
@@ -168,11 +176,14 @@ fn require_keys(node: &Node, top: &Location, report: &mut Report) {
         report.error(top, missing("name"));
     }
     let is_given = |value: &&Node| !Yaml::items(value).is_empty();
+    let under_booking = |key| node.get("booking")?.get(key);
     if let (Some(hours), None) = (
         node.get("hours")
             .or(node.get("special_hours").filter(is_given))
             .or(node.get("other_hours").filter(is_given))
-            .or(node.get("booking").and_then(|booking| booking.get("hours"))),
+            .or(under_booking("hours"))
+            .or(under_booking("staff").filter(is_given))
+            .or(under_booking("classes").filter(is_given)),
         node.get("timezone"),
     ) {
         report.error(

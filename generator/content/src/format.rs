@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 use shopsign_model::manifest::{Destination, FieldType};
 
+use super::booking::BookingEntry;
 use super::choice::ChoiceEntry;
 use super::read::section;
 use super::typed_hours::TypedHours;
@@ -213,6 +214,8 @@ section! {
     ServiceEntry {
         /// What customers call it.
         name: Located<Line>,
+        /// Keeps its bookings attached when its name changes. The default is the name.
+        id: Option<Located<Line>>,
         /// What is included, in Markdown.
         description: Option<Markdown>,
         /// Such as 120, "from 90", "80-120", "95/hour", "90 + VAT", "free" or "on request".
@@ -304,35 +307,6 @@ section! {
         max: Option<Decimal>,
         /// The values of a choice, each alone or with a label.
         choices: Vec<ChoiceEntry>,
-    }
-}
-
-section! {
-    /// How customers book.
-    BookingEntry {
-        /// An outside booking page. Use either this or the keys below.
-        url: Option<WebUrl>,
-        /// The names of the services that can be booked here. Each needs a duration.
-        services: Vec<Located<Line>>,
-        /// Bookings at one time. The default is 1.
-        capacity: Option<u16>,
-        /// When bookings can be. The default is the opening hours. Special days still apply.
-        hours: Option<TypedHours>,
-        /// Time kept free between bookings, such as "15 min".
-        buffer: Option<Duration>,
-        /// The least time before a slot. The default is 2 hours.
-        notice: Option<Duration>,
-        /// How far ahead slots go. The default is 30 days.
-        horizon: Option<Duration>,
-        /// The time between two starts. The default is 30 min, or less if the duration needs it.
-        interval: Option<Duration>,
-        /// With manual, the default, a slot is held until the owner answers. With instant it is
-        /// confirmed at once.
-        confirm: Option<Confirm>,
-        /// How many open hours an unanswered booking is held. The default is 8 hours.
-        hold: Option<Duration>,
-        /// ${NAME} of an iCalendar feed whose events block slots.
-        busy_calendar: Option<SecretUrl>,
     }
 }
 

@@ -3,18 +3,33 @@
 
 use std::collections::HashSet;
 
-use super::format::{BookingEntry, BusinessFile};
+use super::booking::BookingEntry;
+use super::format::BusinessFile;
 use super::values::{BuiltIn, Confirm};
 use super::yaml::Node;
 use crate::diagnostics::{Problem, Report};
 
 /// The other keys that make slots are errors without a service: see `booking`.
-const SLOT_TIMES: [&str; 5] = ["buffer", "notice", "horizon", "interval", "hold"];
+const SLOT_TIMES: [&str; 7] = [
+    "buffer",
+    "notice",
+    "horizon",
+    "interval",
+    "hold",
+    "cancel_until",
+    "reminder",
+];
 
 /// `merged` is the YAML that `file` was read from, and `own` the same without its defaults.
 pub(super) fn warn(file: &BusinessFile, merged: &Node, own: &Node, report: &mut Report) {
     if let Some((entry, keys)) = file.booking.as_ref().zip(merged.get("booking")) {
         warn_of_booking(entry, keys, report);
+        let seats = entry.classes.iter().map(|class| *class.seats).max();
+        if let Some(key) = keys.get("capacity").filter(|_| entry.capacity < seats) {
+            let message =
+                "this `capacity` counts each booking of a class, so some seats cannot be had";
+            report.warn(&key.at, Problem::new(message, "raise it, or remove it"));
+        }
     }
     warn_of_capacities(file, report);
     // In a `_defaults.yaml` these two are meant for whichever businesses they fit.
@@ -50,7 +65,7 @@ pub(super) fn warn(file: &BusinessFile, merged: &Node, own: &Node, report: &mut 
 }
 
 fn warn_of_booking(entry: &BookingEntry, keys: &Node, report: &mut Report) {
-    if entry.services.is_empty() {
+    if !entry.offers_any() {
         for name in SLOT_TIMES {
             let Some(key) = keys.get(name) else { continue };
             let message = format!("`{name}` does nothing, since no service can be booked");
@@ -71,11 +86,15 @@ fn warn_of_booking(entry: &BookingEntry, keys: &Node, report: &mut Report) {
 }
 
 fn warn_of_capacities(file: &BusinessFile, report: &mut Report) {
-    let names = file.booking.iter().flat_map(|entry| &entry.services);
+    let names = file.booking.iter().flat_map(|entry| {
+        let of_classes = entry.classes.iter().map(|class| &class.service);
+        entry.services.iter().chain(of_classes)
+    });
     let bookable: HashSet<String> = names.map(|name| name.to_lowercase()).collect();
     for service in &file.services {
         if let Some(capacity) = &service.capacity
-            && !bookable.contains(&service.name.to_lowercase())
+            && !(service.id.iter().chain([&service.name]))
+                .any(|name| bookable.contains(&name.to_lowercase()))
         {
             let message = "`capacity` does nothing, since this service cannot be booked";
             report.warn(

@@ -3,7 +3,7 @@
 
 mod actions;
 pub mod advice;
-mod booking;
+pub mod booking;
 mod business;
 mod business_text;
 pub mod choice;

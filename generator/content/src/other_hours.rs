@@ -42,20 +42,24 @@ pub(super) fn check(
     entries.into_iter().take(MOST).map(read).collect()
 }
 
-fn tie(own: &Schedule, opening: Option<&Schedule>) -> Tie {
-    let times = |schedule: &Schedule, weekday| schedule.usual_plan(weekday).open_times();
-    let is_inside = |weekday| {
-        let around = opening
-            .map(|opening| times(opening, weekday))
-            .unwrap_or_default();
+/// In a usual week.
+pub(super) fn lies_inside(own: &Schedule, opening: Option<&Schedule>) -> bool {
+    (0..7).all(|weekday| {
+        let around = opening.map(|opening| opening.usual_plan(weekday).open_times());
         let fits = |&(start, end): &(u16, u16)| {
-            around.iter().any(|&(from, to)| from <= start && end <= to)
+            around
+                .iter()
+                .flatten()
+                .any(|&(from, to)| from <= start && end <= to)
         };
-        times(own, weekday).iter().all(fits)
-    };
-    if (0..7).all(|weekday| times(own, weekday) == [(0, DAY)]) {
+        own.usual_plan(weekday).open_times().iter().all(fits)
+    })
+}
+
+fn tie(own: &Schedule, opening: Option<&Schedule>) -> Tie {
+    if (0..7).all(|weekday| own.usual_plan(weekday).open_times() == [(0, DAY)]) {
         Tie::None
-    } else if (0..7).all(is_inside) {
+    } else if lies_inside(own, opening) {
         Tie::Inside
     } else {
         Tie::Beside

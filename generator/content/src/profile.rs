@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use jiff::civil::Date;
-use serde::Serialize;
-use shopsign_model::hours::{Hours, OtherHours, SpecialHours};
-use shopsign_model::manifest::BookingRules;
+use serde::{Serialize, Serializer};
+use shopsign_model::hours::{End, Hours, OtherHours, Schedule, SpecialHours};
+use shopsign_model::manifest::{Bookable, BookingRules, Class};
 
 use super::format::{Address, BusinessFile, Faq, Geo, Link, Policy, ServiceArea, ServiceEntry};
 use super::values::*;
@@ -52,6 +52,25 @@ pub struct Service {
     pub price: Option<Price>,
     pub duration: Option<Duration>,
     pub keywords: Vec<Line>,
+    /// Who can be booked for it, unless it is a class.
+    pub staff: Vec<String>,
+    pub classes: Vec<ClassTimes>,
+    /// For which a table can be booked.
+    pub largest_party: Option<u16>,
+}
+
+/// An entry of `booking.classes`.
+#[derive(Debug, Serialize)]
+#[allow(missing_docs)]
+pub struct ClassTimes {
+    #[serde(serialize_with = "as_text")]
+    pub starts: Schedule,
+    pub seats: u16,
+    pub staff: Option<String>,
+}
+
+fn as_text<S: Serializer>(starts: &Schedule, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(starts)
 }
 
 /// An entry of `special_hours`.
@@ -81,6 +100,8 @@ pub struct Booking {
     pub services: Vec<String>,
     /// `manual` or `instant`.
     pub confirm: Option<&'static str>,
+    /// How long before its start a booking can last be cancelled or moved.
+    pub cancel_until: Option<Duration>,
 }
 
 impl Profile {
@@ -114,6 +135,20 @@ impl Profile {
                 .for_each(|problem| report.warn(&typed.at, problem));
             phone
         });
+        let bookable = slots.iter().flat_map(|rules| {
+            let services = rules.services.iter();
+            services.map(move |service| (&*service.label.name, (*rules, service)))
+        });
+        let bookable: HashMap<_, _> = bookable.collect();
+        let service = |entry: ServiceEntry| {
+            let slots = bookable.get(&*entry.name.value).copied();
+            let mut service = Service::check(entry, file.currency.as_ref(), report);
+            slots
+                .into_iter()
+                .for_each(|(rules, bookable)| service.add_slots(rules, bookable));
+            service
+        };
+        let services = file.services.into_iter().map(service).collect();
         Self {
             name,
             r#type: file.r#type.unwrap_or_default(),
@@ -138,11 +173,7 @@ impl Profile {
             service_area: file.service_area.filter(|area| {
                 !area.places.is_empty() || !area.postal_codes.is_empty() || area.radius_km.is_some()
             }),
-            services: file
-                .services
-                .into_iter()
-                .map(|entry| Service::check(entry, file.currency.as_ref(), report))
-                .collect(),
+            services,
             currency: file.currency,
             price_range: file.price_range,
             faqs: file.faqs,
@@ -158,9 +189,12 @@ impl Profile {
                     services: slots
                         .iter()
                         .flat_map(|rules| &rules.services)
-                        .map(|service| service.name.clone())
+                        .map(|service| service.label.name.clone())
                         .collect(),
                     confirm: slots.map(|rules| if rules.instant { "instant" } else { "manual" }),
+                    cancel_until: slots
+                        .map(|rules| Duration(rules.cancel_until))
+                        .filter(|it| it.0 > 0),
                 }),
         }
     }
@@ -188,6 +222,28 @@ impl Service {
             price,
             duration: entry.duration,
             keywords: entry.keywords,
+            staff: Vec::new(),
+            classes: Vec::new(),
+            largest_party: None,
+        }
+    }
+
+    fn add_slots(&mut self, rules: &BookingRules, bookable: &Bookable) {
+        let name = |at: usize| rules.staff[at].label.name.clone();
+        let times = |class: &Class| {
+            let mut starts = class.starts.regular.clone().unwrap_or_default();
+            let spans = starts.0.iter_mut().flat_map(|rule| &mut rule.times);
+            spans.for_each(|span| span.1 = End::Point);
+            ClassTimes {
+                starts,
+                seats: class.seats,
+                staff: class.staff.map(name),
+            }
+        };
+        self.classes = bookable.classes.iter().map(times).collect();
+        if !bookable.is_class() {
+            self.staff = bookable.staff.iter().copied().map(name).collect();
+            self.largest_party = rules.largest_party(bookable);
         }
     }
 }

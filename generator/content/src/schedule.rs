@@ -8,12 +8,23 @@ use crate::diagnostics::{Located, Problem, Report};
 
 const LONGEST_RANGE_DAYS: i64 = 3 * 366;
 
-/// `entries` has those of the farthest `_defaults.yaml` first, and the business's own last.
 pub(super) fn check(
     regular: Option<Located<TypedHours>>,
     entries: Vec<Located<SpecialHoursEntry>>,
     report: &mut Report,
 ) -> Hours {
+    Hours {
+        special: special_days(entries, regular.is_some(), report),
+        regular: regular.map(|hours| hours.value.0),
+    }
+}
+
+/// `entries` has those of the farthest `_defaults.yaml` first, and the business's own last.
+pub(super) fn special_days(
+    entries: Vec<Located<SpecialHoursEntry>>,
+    has_regular_hours: bool,
+    report: &mut Report,
+) -> Vec<SpecialHours> {
     let read = |Located { value, at }| {
         Some(Located {
             value: report.ok(&at, special_hours(value))?,
@@ -23,7 +34,7 @@ pub(super) fn check(
     let entries: Vec<Located<SpecialHours>> = entries.into_iter().filter_map(read).collect();
     let mut special: Vec<SpecialHours> = Vec::new();
     for one_file in entries.chunk_by(|one, other| same_file(&one.at, &other.at)) {
-        check_file(one_file, regular.is_some(), report);
+        check_file(one_file, has_regular_hours, report);
         // The nearer file wins each date that it names, and no other.
         for nearer in one_file {
             special = special
@@ -36,10 +47,7 @@ pub(super) fn check(
     }
     special.sort_by_key(|entry| (entry.from, entry.to));
     special.dedup_by_key(|entry| (entry.from, entry.to));
-    Hours {
-        regular: regular.map(|hours| hours.value.0),
-        special,
-    }
+    special
 }
 
 fn check_file(entries: &[Located<SpecialHours>], has_regular_hours: bool, report: &mut Report) {

@@ -14,48 +14,55 @@ use crate::diagnostics::{Located, Location, Problem, Report};
 /// A schedule, typed as text, as a list of lines, or as a map of days.
 pub struct TypedHours(pub Schedule);
 
+/// The starts of a class, in the same shapes.
+pub struct TypedStarts(pub Schedule);
+
+type Reader = fn(&str) -> Result<hours::Reading, Problem>;
+
+impl Read for TypedStarts {
+    fn read(node: &Node, report: &mut Report) -> Option<Self> {
+        read_shape(node, [hours::read_starts; 2], report).map(Self)
+    }
+
+    fn schema() -> Value {
+        TypedHours::schema()
+    }
+}
+
 impl Read for TypedHours {
     fn read(node: &Node, report: &mut Report) -> Option<Self> {
-        let Yaml::Map(days) = &node.value else {
-            let lines: Option<Vec<Located<String>>> = Yaml::items(node)
-                .iter()
-                .map(|line| line_of(line, report))
-                .collect();
-            return read_together(&lines?, "\n", hours::read, &node.at, report).map(Self);
-        };
-        let mut rules = Vec::new();
-        // A branch's days come after those of its `_defaults.yaml`, and replace them without
-        // question.
-        for one_file in days.chunk_by(|(one, _), (other, _)| same_file(&one.at, &other.at)) {
-            let lines: Vec<Option<Located<String>>> = one_file
-                .iter()
-                .map(|(days, times)| day_line(days, times, report))
-                .collect();
-            let read = if rules.is_empty() {
-                hours::read
-            } else {
-                hours::read_rules
-            };
-            // The doubled mark tells the reader that this is not OpenStreetMap syntax, to be taken
-            // as written.
-            rules.extend(
-                read_together(
-                    &lines.into_iter().collect::<Option<Vec<_>>>()?,
-                    ";;",
-                    read,
-                    &node.at,
-                    report,
-                )?
-                .0,
-            );
-        }
-        (!rules.is_empty()).then_some(Self(Schedule(rules)))
+        read_shape(node, [hours::read, hours::read_rules], report).map(Self)
     }
 
     fn schema() -> Value {
         let lines = json!({ "anyOf": [Option::<Line>::schema(), { "type": "array", "items": Option::<Line>::schema() }] });
         json!({ "anyOf": [Line::schema(), lines["anyOf"][1], { "type": "object", "additionalProperties": lines }] })
     }
+}
+
+/// `overlay` reads the days that a nearer file lays over those of its `_defaults.yaml`.
+fn read_shape(node: &Node, [whole, overlay]: [Reader; 2], report: &mut Report) -> Option<Schedule> {
+    let Yaml::Map(days) = &node.value else {
+        let lines: Option<Vec<Located<String>>> = Yaml::items(node)
+            .iter()
+            .map(|line| line_of(line, report))
+            .collect();
+        return read_together(&lines?, "\n", whole, &node.at, report);
+    };
+    let mut rules = Vec::new();
+    // A branch's days replace those of its `_defaults.yaml` without question.
+    for one_file in days.chunk_by(|(one, _), (other, _)| same_file(&one.at, &other.at)) {
+        let lines: Vec<Option<Located<String>>> = one_file
+            .iter()
+            .map(|(days, times)| day_line(days, times, report))
+            .collect();
+        let lines = lines.into_iter().collect::<Option<Vec<_>>>()?;
+        let read = if rules.is_empty() { whole } else { overlay };
+        // The doubled mark tells the reader that this is not OpenStreetMap syntax, to be taken as
+        // written.
+        rules.extend(read_together(&lines, ";;", read, &node.at, report)?.0);
+    }
+    (!rules.is_empty()).then_some(Schedule(rules))
 }
 
 fn line_of(node: &Node, report: &mut Report) -> Option<Located<String>> {
@@ -98,7 +105,7 @@ fn day_line(days: &Located<String>, times: &Node, report: &mut Report) -> Option
 fn read_together(
     lines: &[Located<String>],
     separator: &str,
-    read: fn(&str) -> Result<hours::Reading, Problem>,
+    read: Reader,
     whole: &Location,
     report: &mut Report,
 ) -> Option<Schedule> {

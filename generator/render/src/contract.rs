@@ -35,7 +35,7 @@ pub(super) fn of<'a>(definition: Definition<'a>, addresses: &Addresses) -> Contr
         title: definition.title,
         url: addresses.operation(&definition),
         needs_contact: definition.action.is_some_and(|action| action.needs_contact),
-        fields: definition.fields.iter().map(field).collect(),
+        fields: definition.fields.iter().copied().map(field).collect(),
         // The rules that all actions share are stated once, above them.
         description: definition
             .action

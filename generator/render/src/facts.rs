@@ -1,9 +1,10 @@
 //! A business's facts as finished phrases in one language, so that templates need no logic.
 
 use serde::Serialize;
-use shopsign_content::Business;
 use shopsign_content::format::ServiceArea;
 use shopsign_content::values::{Amount, Currency, Duration, Markdown, Price};
+use shopsign_content::{Business, profile};
+use shopsign_model::hours::Join;
 use shopsign_model::manifest::Words;
 
 use super::hours_text::{self, Row};
@@ -21,6 +22,8 @@ pub(super) struct Facts<'a> {
     pub(super) other_hours: Vec<OtherHours<'a>>,
     pub(super) service_area: Vec<String>,
     pub(super) services: Vec<Service<'a>>,
+    /// Until when a booking can be cancelled, as a sentence.
+    pub(super) cancel_until: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +39,8 @@ pub(super) struct Service<'a> {
     pub(super) description: Option<&'a Markdown>,
     pub(super) price: Option<String>,
     pub(super) duration: Option<String>,
+    /// Who does it, when it starts, or for how many it is.
+    pub(super) booking: Vec<String>,
 }
 
 impl<'a> Facts<'a> {
@@ -85,6 +90,7 @@ impl<'a> Facts<'a> {
                 .as_ref()
                 .map(|value| price(value, &money, words)),
             duration: service.duration.map(|value| duration(value, words)),
+            booking: how_it_is_booked(service, words),
         });
         let other_hours = |other: &'a shopsign_model::hours::OtherHours| {
             let usual = other
@@ -129,8 +135,34 @@ impl<'a> Facts<'a> {
                 .map(|area| service_area(area, words))
                 .unwrap_or_default(),
             services: services.collect(),
+            cancel_until: (profile.booking.as_ref())
+                .and_then(|booking| booking.cancel_until)
+                .map(|length| words.fill("cancel_until", &[&duration(length, words)])),
         }
     }
+}
+
+fn how_it_is_booked(service: &profile::Service, words: &Words) -> Vec<String> {
+    let with = |names: String| words.fill("with_staff", &[&names]);
+    let class = |class: &profile::ClassTimes| {
+        // Each row stands by itself, and is no exception to another.
+        let mut starts = class.starts.clone();
+        starts
+            .0
+            .iter_mut()
+            .for_each(|rule| rule.join = Join::Replace);
+        let rows = hours_text::regular(&starts, words);
+        let times = Vec::from_iter(rows.iter().map(Row::line)).join("; ");
+        let seats = words.fill("class_seats", &[&class.seats.to_string()]);
+        let parts = [Some(times), class.staff.clone().map(with), Some(seats)];
+        Vec::from_iter(parts.into_iter().flatten()).join(" · ")
+    };
+    let staff = (!service.staff.is_empty()).then(|| with(words.list(service.staff.clone())));
+    let party =
+        (service.largest_party).map(|most| words.fill("largest_party", &[&most.to_string()]));
+    (staff.into_iter().chain(party))
+        .chain(service.classes.iter().map(class))
+        .collect()
 }
 
 /// Groups the digits of amounts from ten thousand.

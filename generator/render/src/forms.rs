@@ -1,12 +1,14 @@
-//! Each action's HTML form, and the page on which the runtime answers it.
+//! Each action's HTML form, and the pages on which the runtime answers a browser.
 
 use anyhow::Result;
 use serde::Serialize;
-use shopsign_model::manifest::{Action, Choice, Field, FieldType, Forms, Words};
+use shopsign_model::manifest::{
+    Action, BOOKING_ACTION, Choice, Field, FieldType, Forms, Template, Words,
+};
 use shopsign_model::operations::Definition;
 use tera::Context;
 
-use super::Subject;
+use super::{Site, Subject, live_reload};
 
 #[derive(Serialize)]
 struct Form<'a> {
@@ -56,39 +58,78 @@ pub(super) fn worded(actions: &[Action], words: &Words) -> Vec<Action> {
 
 pub(super) fn render(subject: &Subject<'_>, page_context: &Context) -> Result<Forms> {
     let (theme, mut context) = (&subject.site.theme, page_context.clone());
-    let mut forms = Forms::default();
+    let mut forms = Forms {
+        // Both are needed for as long as a booking is stored, whatever the content says by then.
+        page: theme.render_ahead("answer.html", page_context)?,
+        button: theme.render_ahead("button.html", page_context)?,
+        by_action: Vec::new(),
+    };
     for (action, typed) in subject
         .manifest
         .actions
         .iter()
         .zip(&subject.business.actions)
     {
-        let fields = action
-            .fields
-            .iter()
-            .zip(&typed.fields)
-            .map(|(field, typed)| control(field, !typed.label.is_empty(), subject.words));
-        let form = Form {
-            name: &action.name,
-            title: &action.title,
-            instructions: action.instructions(),
-            url: subject.addresses.operation(&Definition::of_action(action)),
-            needs_contact: action.needs_contact,
-            fields: fields.collect(),
-        };
+        let mut form = form(subject, action, typed);
+        let mut template = "form.html";
+        if let Some(rules) = subject
+            .business
+            .booking
+            .as_ref()
+            .filter(|_| action.name == BOOKING_ACTION)
+        {
+            form.fields.retain(|field| !rules.picks_slot_by(field.name));
+            template = "booking.html";
+        }
         context.insert("form", &form);
-        forms.by_action.push((
-            action.name.clone(),
-            theme.render_ahead("form.html", &context)?,
-        ));
-    }
-    if !forms.by_action.is_empty() {
-        forms.page = theme.render_ahead("answer.html", page_context)?;
-    }
-    if subject.business.booking.is_some() {
-        forms.button = theme.render_ahead("button.html", page_context)?;
+        forms
+            .by_action
+            .push((action.name.clone(), theme.render_ahead(template, &context)?));
     }
     Ok(forms)
+}
+
+/// Each action's form as the business's page has it. That of a booking only leads to the picker.
+pub(super) fn on_page(subject: &Subject<'_>, page_context: &Context) -> Result<Vec<String>> {
+    let actions = subject
+        .manifest
+        .actions
+        .iter()
+        .zip(&subject.business.actions);
+    let each = |((action, typed), (_, template)): ((&Action, &Action), &(String, Template))| {
+        if action.name != BOOKING_ACTION {
+            return Ok(template.fill(&[]));
+        }
+        let mut context = page_context.clone();
+        context.insert("form", &form(subject, action, typed));
+        subject.site.theme.render("book.html", &context)
+    };
+    actions.zip(&subject.forms.by_action).map(each).collect()
+}
+
+/// For an address that no business has.
+pub(super) fn error_page(site: &Site<'_>) -> Result<Template> {
+    let mut context = site.context();
+    context.insert("words", site.theme.words(&site.language()));
+    context.insert("style", &site.own_style()?);
+    let mut page = site.theme.render_ahead("error.html", &context)?;
+    page.0.extend(site.live_reload.then(live_reload::script));
+    Ok(page)
+}
+
+/// `typed` is the action before it was worded.
+fn form<'a>(subject: &Subject<'_>, action: &'a Action, typed: &Action) -> Form<'a> {
+    let fields = action.fields.iter().zip(&typed.fields);
+    Form {
+        name: &action.name,
+        title: &action.title,
+        instructions: action.instructions(),
+        url: subject.addresses.operation(&Definition::of_action(action)),
+        needs_contact: action.form_needs_contact(),
+        fields: fields
+            .map(|(field, typed)| control(field, !typed.label.is_empty(), subject.words))
+            .collect(),
+    }
 }
 
 fn control<'a>(field: &'a Field, is_owners: bool, words: &Words) -> Control<'a> {

@@ -20,9 +20,12 @@ pub(super) fn allowed_by(policy: &str) -> String {
     .fold(policy.into(), widen)
 }
 
+pub(super) fn script() -> String {
+    format!("<script>{SCRIPT}</script>\n")
+}
+
 pub(super) fn add_to(file: &mut File) {
     if file.path.ends_with(".html") {
-        file.bytes
-            .extend(format!("<script>{SCRIPT}</script>\n").bytes());
+        file.bytes.extend(script().bytes());
     }
 }

@@ -13,20 +13,21 @@ use shopsign_model::manifest::{self, Contact, Identity, PageHeaders, Settings, U
 use super::addresses::Addresses;
 use super::discovery::{links, server_card};
 use super::style::Style;
-use super::{Site, editing, forms, mail, place, search};
+use super::{Site, editing, forms, language, place, search};
 
 /// The site's part of the index.
 pub(super) fn settings(
     site: &Site<'_>,
-    mut languages: BTreeSet<&str>,
+    languages: BTreeSet<&str>,
     holiday_places: BTreeSet<&str>,
 ) -> Result<Settings> {
-    languages.insert("en");
+    let own = site.language();
+    let languages: BTreeSet<&str> = languages.iter().copied().chain(["en", &own]).collect();
     let language = |code: &str| {
         let language = Language::parse(code).map_err(|problem| anyhow!(problem.message))?;
         Ok((
             code.to_owned(),
-            Arc::new(mail::language(&site.theme, &language)?),
+            Arc::new(language::render(&site.theme, &language)?),
         ))
     };
     Ok(Settings {
@@ -37,6 +38,8 @@ pub(super) fn settings(
             link: links::header(&links::of_root(&site.addresses.root())),
             policy: site.own_style()?.policy.clone(),
         },
+        error_page: forms::error_page(site)?,
+        language: own.to_string(),
         notify: site.notify(),
         holidays: holiday_places
             .into_iter()
@@ -106,6 +109,10 @@ pub(super) fn of(
         },
         contact: Contact {
             phone: profile.phone.as_ref().map(|phone| phone.shown.clone()),
+            dialled: profile
+                .phone
+                .as_ref()
+                .and_then(|phone| phone.dialled.clone()),
             email: profile.email.as_deref().map(String::from),
         },
         response_time: profile.response_time.as_deref().map(String::from),

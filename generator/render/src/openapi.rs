@@ -30,11 +30,12 @@ type Written = Box<RawValue>;
 
 static COMPONENTS: LazyLock<Written> =
     LazyLock::new(|| written(&json!({ "schemas": { "Error": flat_schema::<Failure<'_>>() } })));
-static BUILT_IN: LazyLock<HashMap<&str, Exchange>> = LazyLock::new(|| {
-    public::CATALOGUE
-        .0
-        .iter()
-        .map(|entry| (entry.about.name, Exchange::of(&entry.definition(""))))
+/// By name and number of arguments, as a business with no staff and no seats has them.
+static BUILT_IN: LazyLock<HashMap<(&str, usize), Exchange>> = LazyLock::new(|| {
+    let entries = public::CATALOGUE.0.iter();
+    let plain = entries.map(|entry| entry.definition_for(&Business::default()));
+    plain
+        .map(|it| ((it.name, it.fields.len()), Exchange::of(&it)))
         .collect()
 });
 static FAILURES: LazyLock<Vec<(String, Written)>> = LazyLock::new(|| {
@@ -120,9 +121,9 @@ fn as_paths<S: Serializer>(
     )
 }
 
-fn operation(business: &Business, definition: &Definition<'_>) -> Operation<'static> {
+fn operation<'a>(business: &Business, definition: &Definition<'a>) -> Operation<'a> {
     let built_in = BUILT_IN
-        .get(definition.name)
+        .get(&(definition.name, definition.fields.len()))
         .filter(|_| definition.action.is_none());
     Operation {
         operation_id: operation_id(business, definition),
@@ -157,7 +158,7 @@ impl Exchange {
             );
         }
         let mut request = json!({ "required": true });
-        request["content"]["application/json"]["schema"] = request_schema(definition.fields);
+        request["content"]["application/json"]["schema"] = request_schema(&definition.fields);
         Self {
             request_body: written(&request),
             responses,
@@ -192,7 +193,7 @@ fn description(definition: &Definition<'_>) -> String {
     shortened(own, LONGEST_FOR_OPERATION - rules.len()) + rules
 }
 
-fn request_schema(fields: &[Field]) -> Value {
+fn request_schema(fields: &[&Field]) -> Value {
     let mut schema = input_schema(fields);
     for field in schema["properties"]
         .as_object_mut()

@@ -5,7 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use shopsign_model::media_type::media_type;
 
 use super::facts::Facts;
-use super::{File, Subject};
+use super::{File, Subject, forms};
 
 /// A logo up to this size is inside the page, which then needs no second request at any of its
 /// addresses.
@@ -26,16 +26,8 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     context.insert("logo", &inline.or_else(|| subject.logo_url()));
     context.insert("logo_url", &subject.logo_url());
     context.insert("json_ld", &subject.json_ld.for_script);
-    context.insert(
-        "forms",
-        &Vec::from_iter(
-            subject
-                .forms
-                .by_action
-                .iter()
-                .map(|(_, form)| form.fill(&[])),
-        ),
-    );
+    let forms = forms::on_page(subject, &context)?;
+    context.insert("forms", &forms);
     let page = File::new(
         "index.html",
         subject.site.theme.render("page.html", &context)?,

@@ -21,6 +21,7 @@ pub(super) fn member(business: &Business) -> Member {
         name: business.profile.name.clone(),
         facts: facts(business),
         notify: business.notify.clone(),
+        staff_notify: business.staff_notify.clone(),
     }
 }
 
@@ -53,7 +54,7 @@ pub(super) fn roster(
     let mut variables = BTreeMap::new();
     for name in members
         .iter()
-        .flat_map(|member| &member.notify)
+        .flat_map(Member::named_destinations)
         .filter_map(Destination::variable)
     {
         *variables.entry(name.to_owned()).or_default() += 1;

@@ -114,7 +114,14 @@ impl Entries<'_> {
                 self.labelled("price", service.price.as_deref()),
                 self.labelled("duration", service.duration.as_deref()),
             ];
-            self.add(SERVICE, service.name, parts, joined(&typed.keywords));
+            let parts = parts
+                .into_iter()
+                .chain(service.booking.iter().cloned().map(Some));
+            let mut keywords = joined(&typed.keywords);
+            if !typed.classes.is_empty() {
+                keywords = format!("{keywords}. {}", self.words.get("search_classes"));
+            }
+            self.add(SERVICE, service.name, parts, keywords);
         }
         let least = |at: usize| {
             let price = profile.services[at]
@@ -242,7 +249,8 @@ impl Entries<'_> {
                 Some(url) => ("link", url.to_string()),
                 None => ("booking", self.words.fill("bookable", &[&names])),
             };
-            let parts = [Some(text), self.more_than_listed(booking.services.len())];
+            let more = self.more_than_listed(booking.services.len());
+            let parts = [Some(text), more, facts.cancel_until.clone()];
             self.add_worded(kind, ["book_online", "search_booking"], parts);
         }
         let about = [

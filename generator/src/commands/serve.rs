@@ -1,5 +1,6 @@
 //! `shopsign serve`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -82,12 +83,17 @@ impl Serve {
         ));
         let steward =
             Steward::start(Arc::clone(&app), String::new(), Environment::default()).await?;
-        tell_pages(&app, SystemTime::UNIX_EPOCH, "");
+        // A page that was open before a restart must see a new build.
+        let status = Status {
+            built_at: SystemTime::now(),
+            renamed: Vec::new(),
+        };
+        status.tell_pages(&app, "");
         announce(&app.site.load_full()).await?;
         tokio::spawn(app.dispatcher().run(std::future::pending()));
         housekeeping::start(&steward);
         let tokio = Handle::current();
-        std::thread::spawn(move || preview.rebuild_on_save(&steward, &tokio, seen));
+        std::thread::spawn(move || preview.rebuild_on_save(&steward, &tokio, seen, status));
         http::serve(listener, Door::Public, app, shutdown).await?;
         Ok(ExitCode::SUCCESS)
     }
@@ -137,8 +143,14 @@ impl Preview {
         Site::load(&self.out)
     }
 
-    fn rebuild_on_save(&self, steward: &Steward, tokio: &Handle, mut seen: Files) {
-        let (app, mut built_at) = (steward.app(), SystemTime::UNIX_EPOCH);
+    fn rebuild_on_save(
+        &self,
+        steward: &Steward,
+        tokio: &Handle,
+        mut seen: Files,
+        mut status: Status,
+    ) {
+        let app = steward.app();
         loop {
             std::thread::sleep(POLL);
             let (files, mut problems) = (files_in(&self.root), String::new());
@@ -148,17 +160,16 @@ impl Preview {
             seen = files;
             let _ = match self.build(&mut problems) {
                 Ok(site) => {
+                    status.note_build(&app.site.load(), &site);
                     tokio.block_on(steward.install(site, Environment::default()));
-                    built_at = SystemTime::now();
-                    tell_pages(app, built_at, "");
+                    status.tell_pages(app, "");
                     writeln!(io::stdout(), "Rebuilt.")
                 }
                 Err(error) => {
                     let message =
                         format!("error: {error:#}. The last good site is still being served.");
-                    tell_pages(
+                    status.tell_pages(
                         app,
-                        built_at,
                         &format!("{}{message}", anstream::adapter::strip_str(&problems)),
                     );
                     writeln!(io::stderr(), "{message}")
@@ -168,12 +179,37 @@ impl Preview {
     }
 }
 
-fn tell_pages(app: &App, built_at: SystemTime, error: &str) {
-    app.preview_status.store(Some(
-        json!({ "build": format!("{built_at:?}"), "error": error })
-            .to_string()
-            .into(),
-    ));
+/// What open pages ask for.
+struct Status {
+    built_at: SystemTime,
+    /// Each slug that has gone, with the one that its business has now.
+    renamed: Vec<(String, String)>,
+}
+
+impl Status {
+    fn note_build(&mut self, old: &Site, new: &Site) {
+        self.built_at = SystemTime::now();
+        let added = new
+            .businesses()
+            .filter(|it| old.by_slug(&it.slug).is_none());
+        let added: HashMap<String, String> =
+            added.map(|it| (it.name.clone(), it.slug.clone())).collect();
+        self.renamed.retain(|(slug, _)| new.by_slug(slug).is_none());
+        for gone in old
+            .businesses()
+            .filter(|it| new.by_slug(&it.slug).is_none())
+        {
+            let now = added.get(&gone.name);
+            self.renamed
+                .extend(now.map(|now| (gone.slug.clone(), now.clone())));
+        }
+    }
+
+    fn tell_pages(&self, app: &App, error: &str) {
+        let build = format!("{:?}", self.built_at);
+        let status = json!({ "build": build, "error": error, "renamed": self.renamed });
+        app.preview_status.store(Some(status.to_string().into()));
+    }
 }
 
 async fn announce(site: &Site) -> Result<()> {

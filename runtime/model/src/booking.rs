@@ -1,5 +1,6 @@
 //! A booking, as its customer and its owner are shown it.
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -35,6 +36,10 @@ pub struct BookingSummary {
     pub service: String,
     pub start: String,
     pub end: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub staff: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub party_size: Option<u16>,
     /// When an unanswered hold ends.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<String>,
@@ -46,6 +51,16 @@ pub struct BookingSummary {
 pub struct BookingState {
     #[serde(flatten)]
     pub booking: BookingSummary,
+    /// The page on which the person can see, move or cancel it.
+    pub booking_url: String,
     /// What to tell the person.
     pub message: String,
+}
+
+/// Where a customer wants a booking to go. What is left out stays as it was.
+#[allow(missing_docs)]
+pub struct Move {
+    pub start: Timestamp,
+    pub staff: Option<String>,
+    pub party_size: Option<f64>,
 }

@@ -42,6 +42,24 @@ pub fn is_phone(text: &str) -> bool {
     has_a_numbers_digits(number) && number.chars().chain(extension.chars()).all(is_dialled)
 }
 
+/// For a `tel:` link, if the text is one number in Western or Arabic digits, and nothing else.
+pub fn dialled(text: &str) -> Option<String> {
+    // In `+44 (0)20`, the zero is not dialled.
+    let plain = plain_phone(text);
+    let number = plain.replacen("(0)", "", usize::from(plain.starts_with('+')));
+    let mut dialled = String::new();
+    for c in number.chars() {
+        match c {
+            '0'..='9' => dialled.push(c),
+            '٠'..='٩' | '۰'..='۹' => dialled.push(char::from_digit(u32::from(c) % 16, 10)?),
+            '+' if dialled.is_empty() => dialled.push(c),
+            ' ' | '-' | '.' | '/' | '(' | ')' => {}
+            _ => return None,
+        }
+    }
+    (5..=16).contains(&dialled.len()).then_some(dialled)
+}
+
 /// Has a number in it, whatever labels or other numbers stand beside it. Refusing a real number
 /// would lose a lead.
 pub(crate) fn holds_phone(text: &str) -> bool {

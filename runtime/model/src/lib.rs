@@ -8,6 +8,7 @@
 pub mod area;
 pub mod booking;
 pub mod contact;
+pub mod dates;
 pub mod drafts;
 pub mod hours;
 pub mod limits;

@@ -72,6 +72,12 @@ pub const SHARED_WRITES: Rate = Rate {
 pub const BOOKINGS_PER_ADDRESS: i64 = 6;
 /// Upcoming bookings that one email or phone may hold with one business.
 pub const BOOKINGS_PER_CUSTOMER: i64 = 3;
+/// Seats in classes are counted apart, and may be so many times those two.
+pub const CLASS_BOOKINGS_FACTOR: i64 = 5;
+/// Upcoming blocks of one business.
+pub const BLOCKS: usize = 1_000;
+/// Characters in the reason for a block, or for declining a booking.
+pub const REASON_CHARS: usize = 300;
 /// Mails in a day to one customer's address, after which only the businesses' own answers are sent.
 pub const MAILS_PER_RECIPIENT: i64 = 10;
 

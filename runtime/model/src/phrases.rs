@@ -44,6 +44,7 @@ phrases! {
     Yes = "yes",
     No = "no",
     Either { one: String, other: String } = "either",
+    LeftToRight { text: String } = "left_to_right",
 
     // Opening hours
     OpenAt { time: String, day: Weekday, business: String } = "answer_open",
@@ -113,6 +114,10 @@ phrases! {
     TooManyBookings = "refused_too_many_bookings",
     NoSuchBooking = "refused_no_booking",
     BookingIsOver = "refused_booking_over",
+    TooLateToChange = "refused_too_late",
+    CannotBeMoved = "refused_no_move",
+    NotMoved = "refused_not_moved",
+    PhoneForParty = "refused_party",
 
     // What is wrong with a value, as an agent is told it
     IsRequired = "issue_required",
@@ -127,6 +132,8 @@ phrases! {
     ChooseOneOf { choices: Vec<String> } = "issue_choice",
     NoSuchArgument { names: Vec<String> } = "issue_unknown",
     NoFiles = "issue_file",
+    LeaveThisOut = "issue_no_choice",
+    GiveWholeNumber = "issue_whole",
 
     // The same on a form. The last six serve both
     FillThisIn = "fault_required",
@@ -136,7 +143,7 @@ phrases! {
     FillInNumber = "fault_number",
     ChooseFromList = "fault_choice",
     CheckThis = "fault_other",
-    PickOtherSlot { starts: Vec<String> } = "fault_slot",
+    PickOtherTime = "fault_time",
     NoTimeIsFree = "fault_no_slots",
     GivePositive = "fault_positive",
     GiveDate = "fault_date",
@@ -155,6 +162,9 @@ phrases! {
     Received { business: String } = "receipt",
     UsuallyAnswer { time: String } = "receipt_answers",
     NoWayToReply = "receipt_no_reply",
+    NoSuchPage = "page_missing",
+    CheckTheAddress = "page_missing_help",
+    PageFailed = "page_failed",
 
     // Mail and chat messages
     ReferenceLabel = "reference",
@@ -163,6 +173,9 @@ phrases! {
     NewRequest { business: String, action: String } = "mail_lead",
     NotAskedFor { name: String } = "mail_extra",
     ReplyToThis = "mail_reply",
+    ReplyToBusiness = "mail_reply_business",
+    PhoneLabel = "phone",
+    EmailLabel = "email",
     TestMail { business: String } = "mail_test",
 
     // A booking
@@ -171,11 +184,53 @@ phrases! {
     ConfirmOrDecline = "booking_answer",
     Confirm = "booking_confirm",
     Decline = "booking_decline",
+    OnDay { weekday: Weekday, date: String } = "booking_day",
+    AtTime { day: String, clock: String } = "booking_time",
+    ServiceWith { service: String, staff: String } = "booking_with",
+    ServiceFor { service: String, party: usize } = "booking_for",
+    TableLabel = "booking_table",
+    ReasonLabel = "booking_reason",
+    ConflictLabel = "booking_conflict",
+    SeeOrChange = "booking_manage",
+    YourBooking = "booking_yours",
+    KeepThisPage = "booking_keep",
+    NoMailWillCome = "booking_no_mail",
+    PhoneTheCustomer = "booking_phone_them",
+    MovedFrom { time: String } = "booking_moved",
+    NotesChanged = "booking_corrected",
+    PleaseCheck = "booking_check",
+    HowToSettle = "booking_check_help",
+    Reminder = "booking_reminder",
+    NoLongerYours = "booking_handed_over",
+    ChangedMeanwhile = "booking_stale",
     BookingPending { service: String, time: String, until: String } = "booking_pending",
     BookingConfirmed { service: String, time: String } = "booking_confirmed",
     BookingDeclined { service: String, time: String } = "booking_declined",
     BookingCancelled { service: String, time: String } = "booking_cancelled",
     BookingExpired { service: String, time: String } = "booking_expired",
+
+    // Why the content no longer allows a booking
+    ConflictNoBooking = "conflict_no_booking",
+    ConflictZone { was: String, is: String } = "conflict_zone",
+    ConflictClosed = "conflict_closed",
+    ConflictAway { name: String } = "conflict_away",
+    ConflictNoClass = "conflict_no_class",
+    ConflictNoService = "conflict_no_service",
+    ConflictNotListed { name: String } = "conflict_not_listed",
+    ConflictParty = "conflict_party",
+    ConflictFull = "conflict_full",
+
+    // The picker
+    ServiceLabel = "field_service",
+    StaffLabel = "field_staff",
+    PartyLabel = "field_party_size",
+    Anyone = "pick_anyone",
+    DayLabel = "pick_day",
+    EarlierDays = "pick_earlier",
+    LaterDays = "pick_later",
+    SeatsLeft { seats: usize } = "pick_seats",
+    LargerParty = "pick_larger",
+    ChangeTheTime = "pick_move",
 }
 
 /// Sentences, one after another.
@@ -195,7 +250,15 @@ impl Say for Vec<String> {
 /// "PHONE or EMAIL", or as much of that as there is.
 impl Say for Contact {
     fn say(&self, words: &Words) -> String {
-        match (self.phone.clone(), self.email.clone()) {
+        let isolated = |text: &Option<String>| {
+            Some(
+                Phrase::LeftToRight {
+                    text: text.clone()?,
+                }
+                .say(words),
+            )
+        };
+        match (isolated(&self.phone), isolated(&self.email)) {
             (Some(one), Some(other)) => Phrase::Either { one, other }.say(words),
             (phone, email) => phone.or(email).unwrap_or_default(),
         }

@@ -31,7 +31,7 @@ pub struct Receipt<'a> {
 pub struct BookingReceipt<'a> {
     #[serde(flatten)]
     pub state: BookingState,
-    /// For get_booking and cancel_booking.
+    /// For get_booking, reschedule_booking and cancel_booking.
     pub booking_token: &'a str,
 }
 

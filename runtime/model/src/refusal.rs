@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Number;
 
-use crate::manifest::{Business, Words};
+use crate::manifest::{Business, Label, Words};
 use crate::phrases::{Phrase, Say};
 use crate::slots::Slot;
 
@@ -100,16 +100,30 @@ pub enum Fault {
     Above(Number),
     Shorter(usize),
     Longer(usize),
-    /// The time cannot be had. The nearest that can are given in the business's local time.
+    /// The time cannot be had.
     Slot {
         is_taken: bool,
-        nearest: Vec<String>,
     },
+    /// There is nothing to choose from.
+    NoChoice,
+    NotAWholeNumber,
+    /// No table or class is for a party of that size.
+    Party,
     /// One that only a program can make.
     Other(String),
 }
 
 impl Fault {
+    /// For a name that none of those has.
+    pub fn among<'a>(labels: impl Iterator<Item = &'a Label>) -> Self {
+        let names = Vec::from_iter(labels.map(|label| label.name.clone()));
+        if names.is_empty() {
+            Self::NoChoice
+        } else {
+            Self::NotAChoice(names)
+        }
+    }
+
     /// For an agent.
     pub fn in_answer(&self) -> Phrase {
         self.phrases().0
@@ -141,18 +155,11 @@ impl Fault {
             Self::Above(most) => both(Phrase::GiveAtMost { most }),
             Self::Shorter(characters) => both(Phrase::UseAtLeast { characters }),
             Self::Longer(characters) => both(Phrase::UseAtMost { characters }),
-            Self::Slot { is_taken, nearest } => (
-                if is_taken {
-                    Phrase::SlotTaken
-                } else {
-                    Phrase::SlotNotOffered
-                },
-                if nearest.is_empty() {
-                    Phrase::NoTimeIsFree
-                } else {
-                    Phrase::PickOtherSlot { starts: nearest }
-                },
-            ),
+            Self::Slot { is_taken: true } => (Phrase::SlotTaken, Phrase::PickOtherTime),
+            Self::Slot { is_taken: false } => (Phrase::SlotNotOffered, Phrase::PickOtherTime),
+            Self::NoChoice => (Phrase::LeaveThisOut, Phrase::CheckThis),
+            Self::NotAWholeNumber => both(Phrase::GiveWholeNumber),
+            Self::Party => both(Phrase::PhoneForParty),
             Self::Other(text) => (Phrase::Verbatim(text), Phrase::CheckThis),
         }
     }

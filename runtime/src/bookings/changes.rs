@@ -1,113 +1,114 @@
-//! Confirming, declining, cancelling and expiring. Each change and its messages are one
-//! transaction.
+//! Confirming, declining, cancelling and expiring.
 
 use anyhow::Result;
 use jiff::Timestamp;
 use shopsign_model::booking::BookingStatus;
-use shopsign_model::names::Named;
 
-use super::Details;
+use super::edit::Edit;
+use super::{Details, News};
 use crate::store::{Booking, BookingFilter, BusinessStore, Store};
 
-/// The first booking that matches, as it stands once it has been moved on to `to`, if it can go
-/// there.
-pub async fn find_and_change(
-    store: &BusinessStore<'_>,
-    filter: &BookingFilter,
-    to: Option<BookingStatus>,
-    now: Timestamp,
-) -> Result<Option<Booking>> {
-    match (find(store, filter, now).await?, to) {
-        (Some(booking), Some(status)) => change(store, booking, status, now).await.map(Some),
-        (found, _) => Ok(found),
+/// The status to which somebody moves a booking on.
+pub struct Decision {
+    /// The status.
+    pub status: BookingStatus,
+    /// Why, for the customer.
+    pub reason: Option<String>,
+    /// The [`Booking::stamp`] of what they were looking at. It does not hold for another slot.
+    pub stamp: Option<i64>,
+}
+
+impl From<BookingStatus> for Decision {
+    fn from(status: BookingStatus) -> Self {
+        Self {
+            status,
+            reason: None,
+            stamp: None,
+        }
     }
 }
 
-/// A hold that has run out is expired first.
-async fn find(
+impl Decision {
+    fn applies_to(&self, booking: &Booking, now: Timestamp) -> bool {
+        use BookingStatus::{Cancelled, Confirmed, Declined, Expired, Pending};
+        let can_follow = match (booking.status, self.status) {
+            (Pending, Expired) => booking.expires_at.is_some_and(|end| end <= now),
+            (Pending, Confirmed) | (Pending | Confirmed, Declined | Cancelled) => now < booking.end,
+            _ => false,
+        };
+        can_follow && self.stamp.is_none_or(|stamp| stamp == booking.stamp)
+    }
+}
+
+/// The first booking that matches. A hold that has run out is expired first.
+pub async fn find(
     store: &BusinessStore<'_>,
     filter: &BookingFilter,
     now: Timestamp,
 ) -> Result<Option<Booking>> {
     match store.bookings(filter, 0, 1).await?.pop() {
-        Some(booking) if booking.expires_at.is_some_and(|end| end <= now) => {
-            change(store, booking, BookingStatus::Expired, now)
-                .await
-                .map(Some)
-        }
-        found => Ok(found),
+        Some(booking) => change(store, booking, &BookingStatus::Expired.into(), now).await,
+        None => Ok(None),
     }
 }
 
-/// Moves a booking on if it can go there from where it is, and returns it as it then stands.
-async fn change(
+/// The same, as it stands once the decision is carried out, if it can be.
+pub async fn find_and_change(
+    store: &BusinessStore<'_>,
+    filter: &BookingFilter,
+    decision: &Decision,
+    now: Timestamp,
+) -> Result<Option<Booking>> {
+    match find(store, filter, now).await? {
+        Some(booking) => change(store, booking, decision, now).await,
+        None => Ok(None),
+    }
+}
+
+/// Nothing if it was deleted meanwhile.
+pub(super) async fn change(
     store: &BusinessStore<'_>,
     mut booking: Booking,
-    to: BookingStatus,
+    decision: &Decision,
     now: Timestamp,
-) -> Result<Booking> {
-    use BookingStatus::{Cancelled, Confirmed, Declined, Expired, Pending};
-    while matches!(
-        (booking.status, to),
-        (Pending, Confirmed | Expired) | (Pending | Confirmed, Declined | Cancelled)
-    ) && (to == Expired || now < booking.end)
-    {
-        let changed = Booking {
-            status: to,
-            expires_at: None,
-            revision: booking.revision + 1,
-            ..booking.clone()
-        };
-        if store
-            .change_booking(
-                &booking,
-                to,
-                &Details::of(&booking).after_change(&changed, now),
-            )
-            .await?
-        {
-            tracing::info!(
-                business = booking.business,
-                lead_id = booking.lead_id,
-                status = to.name(),
-                "booking changed"
-            );
-            return Ok(changed);
+) -> Result<Option<Booking>> {
+    while decision.applies_to(&booking, now) {
+        let mut edit = Edit::of(&booking, Details::of(&booking));
+        (edit.booking.status, edit.booking.expires_at) = (decision.status, None);
+        edit.booking
+            .conflict
+            .take_if(|_| !decision.status.is_active());
+        edit.details.reason.clone_from(&decision.reason);
+        edit.news = Some(match decision.status {
+            BookingStatus::Confirmed | BookingStatus::Declined => News::Answered,
+            _ => News::Ended,
+        });
+        if let Some(changed) = edit.save(store, now).await? {
+            return Ok(Some(changed));
         }
-        // Somebody else changed it first.
-        let by_id = BookingFilter {
-            lead_id: Some(booking.lead_id.clone()),
-            ..BookingFilter::default()
-        };
-        booking = store
-            .bookings(&by_id, 0, 1)
+        match store
+            .bookings(&BookingFilter::of_lead(&booking.lead_id), 0, 1)
             .await?
             .pop()
-            .unwrap_or(Booking {
-                status: Cancelled,
-                ..booking
-            });
+        {
+            Some(newer) => booking = newer,
+            None => return Ok(None),
+        }
     }
-    Ok(booking)
+    Ok(Some(booking))
 }
 
 /// Frees the slots whose holds have run out, and tells both sides.
 pub async fn expire_overdue(store: &Store, now: Timestamp) -> Result<()> {
-    for booking in store
-        .bookings(
-            &BookingFilter {
-                expired_by: Some(now),
-                ..BookingFilter::default()
-            },
-            0,
-            500,
-        )
-        .await?
-    {
+    let overdue = BookingFilter {
+        expired_by: Some(now),
+        ..BookingFilter::default()
+    };
+    for booking in store.bookings(&overdue, 0, 500).await? {
         change(
             &store.of_key(&booking.key),
             booking,
-            BookingStatus::Expired,
+            &BookingStatus::Expired.into(),
             now,
         )
         .await?;

@@ -1,138 +1,125 @@
 //! What the owner and the customer are told about a booking.
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
-use shopsign_model::booking::{BookingState, BookingStatus, BookingSummary};
-use shopsign_model::manifest::{Words, local_time};
+use shopsign_model::booking::BookingStatus;
+use shopsign_model::manifest::local_time;
 use shopsign_model::names::Named;
-use shopsign_model::phrases::{Phrase, Say};
+use shopsign_model::phrases::Phrase;
 
-use super::ics;
-use crate::delivery::{Addressee, Notice};
+use super::Details;
+use crate::delivery::{Addressee, Notice, Phones, ics};
 use crate::store::{Audience, Booking, NewDelivery};
 
-/// Stored with a booking, so that it can be answered or expire with no site at hand.
-/// Stored details must stay readable, so a new field needs a default.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Details {
-    pub(crate) business_name: String,
-    /// Its public phone and email.
-    pub(crate) ways_in: Option<String>,
-    pub(crate) language: String,
-    pub(crate) timezone: String,
-    /// The phrases about bookings, in that language.
-    pub(crate) words: Words,
-    /// Where the owner answers.
-    pub(crate) owner_url: String,
-    pub(crate) customer_name: String,
-    pub(crate) customer_email: Option<String>,
-    /// The customer's fields, with their labels.
-    pub(crate) rows: Vec<(String, String)>,
+/// What has just happened to a booking.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum News {
+    /// A customer made it.
+    Requested,
+    /// The owner made it, confirmed it or declined it.
+    Answered,
+    /// It was cancelled, or has expired.
+    Ended,
+    Moved {
+        from: Timestamp,
+    },
+    /// Its notes were changed.
+    Corrected,
+    Conflict,
+    Reminder,
 }
 
 impl Details {
-    pub(crate) fn of(booking: &Booking) -> Self {
-        serde_json::from_str(&booking.details).unwrap_or_default()
-    }
-
-    fn summary(&self, booking: &Booking) -> BookingSummary {
-        let zone = self.zone();
-        BookingSummary {
-            lead_id: booking.lead_id.clone(),
-            status: booking.status,
-            service: booking.service.clone(),
-            start: local_time(booking.start, &zone),
-            end: local_time(booking.end, &zone),
-            expires_at: booking.expires_at.map(|time| local_time(time, &zone)),
-        }
-    }
-
-    /// For the holder of its token.
-    pub(crate) fn state(&self, booking: &Booking) -> BookingState {
-        BookingState {
-            booking: self.summary(booking),
-            message: self.standing(booking),
-        }
-    }
-
-    fn zone(&self) -> TimeZone {
-        TimeZone::get(&self.timezone).unwrap_or(TimeZone::UTC)
-    }
-
-    /// Such as "Monday 2027-03-01 10:00 CST".
-    pub(crate) fn for_people(&self, time: Timestamp) -> String {
-        let local = time.to_zoned_datetime(self.zone());
-        format!(
-            "{} {}",
-            local.weekday().say(&self.words),
-            local.strftime("%Y-%m-%d %H:%M %Z")
-        )
-    }
-
-    /// One sentence on where a booking stands.
-    pub(crate) fn standing(&self, booking: &Booking) -> String {
-        let (service, time) = (booking.service.clone(), self.for_people(booking.start));
-        let phrase = match booking.status {
-            BookingStatus::Pending => {
-                let until = booking
-                    .expires_at
-                    .map(|time| self.for_people(time))
-                    .unwrap_or_default();
-                Phrase::BookingPending {
-                    service,
-                    time,
-                    until,
-                }
-            }
-            BookingStatus::Confirmed => Phrase::BookingConfirmed { service, time },
-            BookingStatus::Declined => Phrase::BookingDeclined { service, time },
-            BookingStatus::Cancelled => Phrase::BookingCancelled { service, time },
-            BookingStatus::Expired => Phrase::BookingExpired { service, time },
-        };
-        phrase.say(&self.words)
-    }
-
     /// Adds the booking to a message for its owner.
     pub(crate) fn add_to(&self, notice: &mut Notice, booking: &Booking, now: Timestamp) {
-        notice.rows.insert(
-            0,
-            (
-                Phrase::BookingLabel.say(&self.words),
-                self.standing(booking),
-            ),
-        );
-        notice.link = booking.status.is_active().then(|| {
-            (
-                Phrase::ConfirmOrDecline.say(&self.words),
-                self.owner_url.clone(),
-            )
-        });
-        notice.calendar = Some(ics::file(
-            booking,
-            &format!("{}: {}", booking.service, self.customer_name),
-            now,
-        ));
+        let is_pending = booking.status == BookingStatus::Pending;
+        let mut standing = self.standing(booking);
+        if let Some(call) = self.call_to_phone().filter(|_| is_pending) {
+            standing += &format!(" {call}");
+        }
+        let first = [(self.say(Phrase::BookingLabel), standing)];
+        notice
+            .rows
+            .splice(0..0, first.into_iter().chain(self.private_rows(booking)));
+        let label = if is_pending {
+            Phrase::ConfirmOrDecline
+        } else {
+            Phrase::BookingLabel
+        };
+        notice.link = booking
+            .status
+            .is_active()
+            .then(|| (self.say(label), self.owner_url.clone()));
+        let summary = format!("{}: {}", self.what(booking), self.customer_name);
+        notice.calendar = Some(ics::file(booking, &summary, now));
+        notice.staff = booking.takes.staff.as_ref().map(|staff| staff.id.clone());
         let mut facts = json!(self.summary(booking));
-        facts["owner_url"] = self.owner_url.as_str().into();
+        let more = [
+            ("owner_url", Some(&self.owner_url)),
+            (
+                "booking_url",
+                Some(&self.booking_url).filter(|url| !url.is_empty()),
+            ),
+            (
+                "table",
+                booking.takes.table.as_ref().map(|table| &table.name),
+            ),
+            ("conflict", booking.conflict.as_ref()),
+            ("reason", self.reason.as_ref()),
+        ];
+        for (key, value) in more.into_iter().filter(|(_, value)| value.is_some()) {
+            facts[key] = json!(value);
+        }
         notice.payload.insert("booking".into(), facts);
     }
 
-    /// The messages for a booking that has just come to its status.
-    pub(super) fn after_change(&self, booking: &Booking, now: Timestamp) -> Vec<NewDelivery> {
-        let event =
-            self.event(booking, now)
-                .message(Audience::Business, Some(&booking.lead_id), now);
-        [NewDelivery {
-            step: booking.revision,
-            ..event
-        }]
-        .into_iter()
-        .chain(self.to_customer(booking, now))
-        .collect()
+    /// For the business, unless that is no news to it.
+    pub(super) fn to_owner(&self, booking: &Booking, news: News, now: Timestamp) -> Option<Notice> {
+        let kind = match news {
+            News::Requested | News::Reminder => return None,
+            News::Answered | News::Ended => booking.status.name(),
+            News::Moved { .. } => "rescheduled",
+            News::Corrected => "updated",
+            News::Conflict => "conflict",
+        };
+        let advice = match (news, booking.status) {
+            (News::Conflict, _) => Some(self.say(Phrase::HowToSettle)),
+            (News::Answered, _) | (_, BookingStatus::Expired) => self.call_to_phone(),
+            _ => None,
+        };
+        let mut notice = Notice {
+            rows: self.rows.clone(),
+            phones: self.phones.clone(),
+            reply_to: self.customer_email.clone(),
+            payload: Notice::event(&format!("booking.{kind}"), now),
+            ..self.notice(booking, news)
+        };
+        notice.payload.extend([
+            ("lead_id".into(), booking.lead_id.as_str().into()),
+            ("business".into(), booking.business.as_str().into()),
+        ]);
+        self.add_to(&mut notice, booking, now);
+        notice.rows[0]
+            .1
+            .extend(advice.map(|advice| format!(" {advice}")));
+        if let News::Moved { from } = news {
+            notice.payload["booking"]["previous_start"] = local_time(from, &self.zone()).into();
+        }
+        Some(notice)
+    }
+
+    /// Takes a booking out of the calendar of somebody who no longer has it.
+    pub(super) fn to_former_staff(&self, booking: &Booking, now: Timestamp) -> Option<Notice> {
+        let mut notice = self.to_owner(&ended(booking), News::Ended, now)?;
+        let text = self.say(Phrase::NoLongerYours);
+        notice.title = format!("{}: {text}", self.business_name);
+        notice.rows[0].1 = format!(
+            "{}, {}. {text}",
+            self.what(booking),
+            self.for_people(booking.start)
+        );
+        notice.is_only_for_staff = true;
+        Some(notice)
     }
 
     /// Tells a business that a slot is free because its lead was deleted, with nothing left of the
@@ -142,86 +129,100 @@ impl Details {
             customer_name: String::new(),
             customer_email: None,
             rows: Vec::new(),
+            phones: Phones::default(),
             ..Self::of(booking)
         };
-        let cancelled = Booking {
-            status: BookingStatus::Cancelled,
-            expires_at: None,
-            ..booking.clone()
-        };
-        details
-            .event(&cancelled, now)
+        let notice = details.to_owner(&ended(booking), News::Ended, now);
+        notice
+            .unwrap_or_default()
             .message(Audience::Business, None, now)
     }
 
-    fn event(&self, booking: &Booking, now: Timestamp) -> Notice {
-        let mut notice = Notice {
-            rows: self.rows.clone(),
-            reply_to: self.customer_email.clone(),
-            ..self.notice(booking)
-        };
-        notice.payload = Notice::event(&format!("booking.{}", booking.status.name()), now);
-        notice.payload.extend([
-            ("lead_id".into(), booking.lead_id.as_str().into()),
-            ("business".into(), booking.business.as_str().into()),
-        ]);
-        self.add_to(&mut notice, booking, now);
-        notice
-    }
-
     /// Anybody can type anybody's address, so this holds nothing that the caller wrote.
-    pub(crate) fn to_customer(&self, booking: &Booking, now: Timestamp) -> Vec<NewDelivery> {
-        let Some(address) = self
-            .customer_email
-            .clone()
-            .filter(|_| booking.status != BookingStatus::Pending)
-        else {
+    pub(crate) fn to_customer(
+        &self,
+        booking: &Booking,
+        news: News,
+        now: Timestamp,
+    ) -> Vec<NewDelivery> {
+        let is_told = match news {
+            News::Requested => booking.status == BookingStatus::Confirmed,
+            News::Corrected | News::Conflict => false,
+            News::Answered | News::Ended | News::Moved { .. } | News::Reminder => true,
+        };
+        let Some(address) = self.customer_email.clone().filter(|_| is_told) else {
             return Vec::new();
         };
-        let row = |label: Phrase, value: Option<String>| Some((label.say(&self.words), value?));
-        let rows = [
-            row(Phrase::BookingLabel, Some(self.standing(booking))),
-            row(Phrase::ContactLabel, self.ways_in.clone()),
-            row(
-                Phrase::TokenLabel,
-                booking.status.is_active().then(|| booking.token.clone()),
-            ),
-        ];
-        let calendar = booking.status.is_active().then(|| {
-            ics::file(
-                booking,
-                &format!("{}: {}", self.business_name, booking.service),
-                now,
-            )
-        });
-        let notice = Notice {
-            rows: rows.into_iter().flatten().collect(),
-            calendar,
-            ..self.notice(booking)
+        let is_active = booking.status.is_active();
+        let (contact, phones) = self.contact_rows();
+        let first = self.rows_of([
+            (Phrase::BookingLabel, Some(self.standing(booking))),
+            (Phrase::ReasonLabel, self.reason.clone()),
+        ]);
+        let token = self.rows_of([(Phrase::TokenLabel, is_active.then(|| booking.token.clone()))]);
+        let label = if is_active {
+            Phrase::SeeOrChange
+        } else {
+            Phrase::YourBooking
         };
+        let summary = format!("{}: {}", self.business_name, self.what(booking));
+        let notice = Notice {
+            rows: [first, contact, token].concat(),
+            phones,
+            reply_to: self.contact.email.clone(),
+            is_for_customer: true,
+            link: Some((self.say(label), self.booking_url.clone()))
+                .filter(|(_, url)| !url.is_empty()),
+            calendar: (news != News::Reminder).then(|| ics::file(booking, &summary, now)),
+            ..self.notice(booking, news)
+        };
+        let mail = notice.copies(&[Addressee::customer(address)], Some(&booking.lead_id), now);
         // What an owner decides is always passed on. All else happens at the word of whoever gave
         // the address.
-        let is_owners_word = booking.revision > 0
-            && matches!(
-                booking.status,
-                BookingStatus::Confirmed | BookingStatus::Declined
-            );
-        let mail = notice.copies(&[Addressee::customer(address)], Some(&booking.lead_id), now);
+        let rationed = news != News::Answered;
+        let step = booking.revision;
         mail.into_iter()
             .map(|mail| NewDelivery {
-                step: booking.revision,
-                rationed: !is_owners_word,
+                step,
+                rationed,
                 ..mail
             })
             .collect()
     }
 
-    fn notice(&self, booking: &Booking) -> Notice {
+    fn notice(&self, booking: &Booking, news: News) -> Notice {
+        let headline = match news {
+            News::Moved { from } => Some(Phrase::MovedFrom {
+                time: self.for_people(from),
+            }),
+            News::Corrected => Some(Phrase::NotesChanged),
+            News::Conflict => Some(Phrase::PleaseCheck),
+            News::Reminder => Some(Phrase::Reminder),
+            News::Requested | News::Answered | News::Ended => None,
+        };
+        let headline = headline
+            .map(|phrase| self.say(phrase) + " ")
+            .unwrap_or_default();
         Notice {
             language: self.language.clone(),
-            title: format!("{}: {}", self.business_name, self.standing(booking)),
+            title: format!(
+                "{}: {headline}{}",
+                self.business_name,
+                self.standing(booking)
+            ),
             ..Notice::default()
         }
+    }
+}
+
+/// Its next revision, as a cancelled one.
+fn ended(booking: &Booking) -> Booking {
+    Booking {
+        status: BookingStatus::Cancelled,
+        expires_at: None,
+        conflict: None,
+        revision: booking.revision + 1,
+        ..booking.clone()
     }
 }
 
@@ -231,25 +232,4 @@ pub fn is_answer(notice: &Notice) -> bool {
         .payload
         .get("type")
         .is_some_and(|kind| kind == "booking.confirmed" || kind == "booking.declined")
-}
-
-/// The summary, with the business and the customer's name.
-#[derive(Serialize, JsonSchema)]
-#[allow(missing_docs)]
-pub struct ForOwner {
-    #[serde(flatten)]
-    pub booking: BookingSummary,
-    pub business: String,
-    pub name: String,
-}
-
-impl ForOwner {
-    pub(crate) fn of(booking: &Booking) -> Self {
-        let details = Details::of(booking);
-        Self {
-            booking: details.summary(booking),
-            business: booking.business.clone(),
-            name: details.customer_name,
-        }
-    }
 }

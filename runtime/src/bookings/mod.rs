@@ -3,9 +3,20 @@
 
 mod calendar;
 mod changes;
-mod ics;
+mod desk;
+mod details;
+mod edit;
 mod messages;
+mod moves;
+mod reminders;
+mod review;
 
 pub use calendar::Calendars;
-pub use changes::{expire_overdue, find_and_change};
-pub use messages::{Details, ForOwner, is_answer};
+pub use changes::{Decision, expire_overdue, find, find_and_change};
+pub use desk::DiaryTurns;
+pub(crate) use desk::{Desk, MOST_TRIES};
+pub use details::{Details, ForOwner};
+pub(crate) use messages::News;
+pub use messages::is_answer;
+pub(crate) use reminders::send_reminders;
+pub(crate) use review::{REVIEWS_AT_ONCE, unreviewed};

@@ -11,7 +11,7 @@ use shopsign_model::printable::{printable, printable_json};
 
 use super::business::filter_for;
 use super::{StoreFlag, one_of};
-use crate::bookings::{self, ForOwner};
+use crate::bookings::{self, Decision, Details, ForOwner};
 use crate::store::{Booking, BookingFilter};
 
 #[derive(Args)]
@@ -41,15 +41,20 @@ enum Command {
     /// Confirm a pending booking. A running runtime tells the customer
     Confirm { lead_id: String },
     /// Decline a pending or confirmed booking, and free its slot
-    Decline { lead_id: String },
+    Decline {
+        lead_id: String,
+        /// A few words for the customer
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+    },
 }
 
 impl Bookings {
     pub(super) async fn run(self) -> Result<()> {
         let (store, now) = (self.store.open().await?, Timestamp::now());
-        let (lead_id, status) = match self.command {
-            Command::Confirm { lead_id } => (lead_id, BookingStatus::Confirmed),
-            Command::Decline { lead_id } => (lead_id, BookingStatus::Declined),
+        let (lead_id, status, reason) = match self.command {
+            Command::Confirm { lead_id } => (lead_id, BookingStatus::Confirmed, None),
+            Command::Decline { lead_id, reason } => (lead_id, BookingStatus::Declined, reason),
             Command::List {
                 business,
                 status,
@@ -69,10 +74,13 @@ impl Bookings {
                 );
             }
         };
-        let filter = BookingFilter {
-            lead_id: Some(lead_id.clone()),
-            ..BookingFilter::default()
-        };
+        let (filter, decision) = (
+            BookingFilter::of_lead(&lead_id),
+            Decision {
+                reason,
+                ..status.into()
+            },
+        );
         let no_such_booking = || format!("there is no booking {lead_id}");
         let store = store.of_key(
             &store
@@ -82,7 +90,7 @@ impl Bookings {
                 .with_context(no_such_booking)?
                 .key,
         );
-        let booking = bookings::find_and_change(&store, &filter, Some(status), now)
+        let booking = bookings::find_and_change(&store, &filter, &decision, now)
             .await?
             .with_context(no_such_booking)?;
         ensure!(
@@ -91,6 +99,9 @@ impl Bookings {
             booking.status.name(),
             status.name()
         );
+        if let Some(call) = Details::of(&booking).call_to_phone() {
+            writeln!(io::stderr(), "{}", printable(&call))?;
+        }
         print(&[booking], false)
     }
 }
@@ -107,6 +118,8 @@ fn print(bookings: &[Booking], as_json: bool) -> Result<()> {
         booking,
         business,
         name,
+        table,
+        conflict,
     } in &described
     {
         let cells = [
@@ -117,6 +130,12 @@ fn print(bookings: &[Booking], as_json: bool) -> Result<()> {
             &booking.service,
             name,
         ];
+        let party = booking.party_size.map(|size| format!("party of {size}"));
+        let conflict = conflict.as_ref().map(|why| format!("CONFLICT: {why}"));
+        let more = [&booking.staff, &party, table, &conflict]
+            .into_iter()
+            .flatten();
+        let cells = Vec::from_iter(cells.into_iter().chain(more.map(String::as_str)));
         writeln!(out, "{}", printable(&cells.join("  ")))?;
     }
     Ok(())

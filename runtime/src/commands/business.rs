@@ -235,6 +235,7 @@ async fn export(store: &Store, id: &str, out: &mut impl Write) -> Result<()> {
     let all_but_leads = json!({
         "business": id,
         "bookings": Vec::from_iter(bookings.iter().map(ForOwner::of)),
+        "blocks": own.blocks(Timestamp::UNIX_EPOCH).await?,
         "drafts": own.drafts(&DraftFilter::default(), i64::MAX).await?,
         "keys": store.keys(Some(&key)).await?,
         "activity": own.activity(id, Date::ZERO, Timestamp::UNIX_EPOCH).await?,

@@ -34,13 +34,18 @@ impl Notify {
             .by_slug(&slug)
             .with_context(|| format!("the site has no business `{slug}`"))?;
         let business = business.open().await?;
+        let of_staff = business
+            .member()
+            .into_iter()
+            .flat_map(|it| it.staff_notify.values());
+        let destinations = Vec::from_iter(business.destinations().iter().chain(of_staff.flatten()));
         ensure!(
-            !business.destinations().is_empty(),
+            !destinations.is_empty(),
             "`{slug}` has no destination; add `notify` to its file or to site.yaml"
         );
         let notice = test_notice(&business, Clock::default().now());
         let mut failures = 0;
-        for destination in business.destinations() {
+        for destination in &destinations {
             let id = format!("msg_test_{}", uuid::Uuid::now_v7().simple());
             match courier
                 .shift()
@@ -67,7 +72,7 @@ impl Notify {
         ensure!(
             failures == 0,
             "{failures} of {} destinations did not take the test",
-            business.destinations().len()
+            destinations.len()
         );
         Ok(())
     }

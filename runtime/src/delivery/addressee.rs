@@ -16,6 +16,8 @@ pub(super) enum Whose {
     Shared,
     /// It is the site's, since the business has none.
     Site,
+    /// It is that of one of its staff.
+    Staff,
 }
 
 /// One of the destinations that an audience had when the copy was addressed. It is stored, so a new

@@ -8,7 +8,7 @@ use shopsign_model::phrases::{Phrase, Say};
 use url::Url;
 
 use super::addressee::with_ascii_domain;
-use super::{Failure, Notice};
+use super::{Failure, Notice, Phones, ics};
 use crate::environment::Environment;
 
 const NOT_AN_SMTP_URL: &str =
@@ -87,6 +87,11 @@ impl Mailer {
         notice: &Notice,
         language: &Language,
     ) -> Result<Message, lettre::error::Error> {
+        let calendar = notice.calendar.as_deref().and_then(|file| {
+            let media_type = format!("text/calendar; charset=utf-8; method={}", ics::method(file));
+            let file = ics::addressed(file, self.from.email.as_ref(), to.as_ref());
+            Some((file, ContentType::parse(&media_type).ok()?))
+        });
         let mut message = Message::builder()
             .message_id(Some(format!("<{id}@{}>", self.from.email.domain())))
             .from(self.from)
@@ -95,15 +100,15 @@ impl Mailer {
         if let Some(address) = reply_to(notice) {
             message = message.reply_to(address.into());
         }
-        let html = lay_out(notice, language, &language.html_mail, |text| {
-            Slot::Escaped(text)
-        });
+        let html = lay_out(
+            notice,
+            language,
+            &language.html_mail,
+            Phones::as_html,
+            |text| Slot::Escaped(text),
+        );
         let body = MultiPart::alternative_plain_html(plain_text(notice, language), html);
-        match notice
-            .calendar
-            .clone()
-            .zip(ContentType::parse("text/calendar; charset=utf-8; method=PUBLISH").ok())
-        {
+        match calendar {
             Some((file, media_type)) => message.multipart(
                 MultiPart::mixed()
                     .multipart(body)
@@ -129,30 +134,33 @@ fn reply_to(notice: &Notice) -> Option<Address> {
 }
 
 pub(super) fn plain_text(notice: &Notice, language: &Language) -> String {
-    lay_out(notice, language, &language.text_mail, |text| {
-        Slot::Raw(text)
-    })
+    lay_out(
+        notice,
+        language,
+        &language.text_mail,
+        Phones::as_text,
+        |text| Slot::Raw(text),
+    )
 }
 
 fn lay_out(
     notice: &Notice,
     language: &Language,
     layout: &MailLayout,
+    value: fn(&Phones, &str, &Language) -> String,
     text: fn(&str) -> Slot<'_>,
 ) -> String {
-    let rows: String = notice
-        .rows
-        .iter()
-        .map(|(label, value)| {
-            layout
-                .row
-                .fill(&[("label", text(label)), ("value", text(value))])
-        })
-        .collect();
-    let footer = if reply_to(notice).is_some() {
-        Phrase::ReplyToThis.say(&language.words)
-    } else {
-        String::new()
+    let row = |(label, shown): &(String, String)| {
+        let shown = value(&notice.phones, shown, language);
+        layout
+            .row
+            .fill(&[("label", text(label)), ("value", Slot::Raw(&shown))])
+    };
+    let rows: String = notice.rows.iter().map(row).collect();
+    let footer = match reply_to(notice) {
+        Some(_) if notice.is_for_customer => Phrase::ReplyToBusiness.say(&language.words),
+        Some(_) => Phrase::ReplyToThis.say(&language.words),
+        None => String::new(),
     };
     let link = notice
         .link

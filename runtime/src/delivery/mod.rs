@@ -10,6 +10,7 @@ mod attempt;
 mod courier;
 mod dispatcher;
 mod email;
+pub(crate) mod ics;
 mod notice;
 mod route;
 mod slack;
@@ -20,7 +21,7 @@ pub(crate) use alerts::raise_alerts;
 pub use courier::Courier;
 pub(crate) use courier::{Shift, Target};
 pub use dispatcher::Dispatcher;
-pub use notice::Notice;
+pub use notice::{Notice, Phones};
 pub(crate) use route::{Message, Route};
 
 /// Why a message did not arrive. The text holds no secret and nothing of the lead, so it can be

@@ -3,6 +3,8 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use shopsign_model::manifest::{Language, Slot, Template};
+use shopsign_model::phrases::{Phrase, Say};
 use uuid::Uuid;
 
 use super::Addressee;
@@ -18,14 +20,52 @@ pub struct Notice {
     pub title: String,
     /// Labels and values, for people.
     pub rows: Vec<(String, String)>,
-    /// The customer's email address.
+    /// Those of the values that are phone numbers.
+    pub phones: Phones,
+    /// The email address of the other side.
     pub reply_to: Option<String>,
+    /// Whether a customer reads it.
+    pub is_for_customer: bool,
+    /// The id of the member of staff who gets it too.
+    pub staff: Option<String>,
+    /// Whether they get it alone.
+    pub is_only_for_staff: bool,
     /// A button's label and address.
     pub link: Option<(String, String)>,
     /// An iCalendar file to attach.
     pub calendar: Option<String>,
     /// The webhook's body, for programs.
     pub payload: Map<String, Value>,
+}
+
+/// Phone numbers as they are shown, each with what a link dials, if that can be told.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Phones(pub Vec<(String, Option<String>)>);
+
+impl Phones {
+    /// A row's value in plain text. A number keeps its order in any direction of writing.
+    pub(crate) fn as_text(&self, value: &str, language: &Language) -> String {
+        let text = value.into();
+        if self.0.iter().any(|(shown, _)| shown == value) {
+            Phrase::LeftToRight { text }.say(&language.words)
+        } else {
+            text
+        }
+    }
+
+    /// The same in HTML, where a number is a link.
+    pub(crate) fn as_html(&self, value: &str, language: &Language) -> String {
+        match self.0.iter().find(|(shown, _)| shown == value) {
+            Some((_, Some(number))) => {
+                let slots = [
+                    ("number", Slot::Escaped(number)),
+                    ("label", Slot::Escaped(value)),
+                ];
+                language.parts.phone.fill(&slots).trim_end().into()
+            }
+            _ => Template::escaped(&self.as_text(value, language)),
+        }
+    }
 }
 
 impl Notice {

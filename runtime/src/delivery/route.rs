@@ -7,17 +7,20 @@ use std::collections::BTreeMap;
 
 use shopsign_model::manifest::{Destination, Member, Roster};
 
+use super::Notice;
 use super::addressee::{Addressee, Whose};
 use crate::site::{Business, Known, Site, Standing};
 use crate::store::{Audience, BusinessKey, Fate, Progress, Queued};
 
 /// Where an audience's messages go under one site.
-#[derive(Clone, Copy)]
 pub(crate) struct Route<'a> {
     audience: Audience,
     destinations: &'a [Destination],
     /// Whether those are the site's, for want of its own.
     is_borrowed: bool,
+    /// Those of the member of staff whom the message is about, where they differ.
+    of_staff: Vec<Destination>,
+    member: Option<&'a Member>,
     /// For a business that was set aside, the destinations of the one that has its id.
     successor: Option<&'a [Destination]>,
     /// See [`Roster`].
@@ -37,8 +40,8 @@ pub(crate) struct Plan<'a> {
 pub(crate) struct Message<'a> {
     /// Whether somebody has it, so that a destination added since does not get it too.
     pub(crate) is_taken: bool,
-    /// Whether it is of no interest to people.
-    pub(crate) only_webhooks: bool,
+    /// Whether it tells of the owner's own doing, which only programs and calendars need.
+    pub(crate) spares_slack: bool,
     /// A hash of what a destination stands for now.
     pub(crate) settings: &'a (dyn Fn(&Destination) -> String + Sync),
 }
@@ -50,6 +53,8 @@ impl<'a> Route<'a> {
             audience: Audience::Operator,
             destinations,
             is_borrowed: false,
+            of_staff: Vec::new(),
+            member: None,
             successor: None,
             variables,
         }
@@ -65,6 +70,8 @@ impl<'a> Route<'a> {
             audience: Audience::Business,
             destinations: member.map_or(&[], |member| roster.destinations(member)),
             is_borrowed: member.is_some_and(|member| member.notify.is_empty()),
+            of_staff: Vec::new(),
+            member,
             successor: None,
             variables: &roster.variables,
         }
@@ -84,32 +91,47 @@ impl<'a> Route<'a> {
         }
     }
 
+    /// For that message, which one of the staff may get too.
+    pub(crate) fn carrying(mut self, notice: &Notice) -> Self {
+        let staff = self.member.zip(notice.staff.as_ref());
+        let theirs = staff.and_then(|(member, id)| member.staff_notify.get(id));
+        let is_new = |one: &&Destination| !self.destinations.iter().any(|it| it.is_same_place(one));
+        self.of_staff = theirs
+            .into_iter()
+            .flatten()
+            .filter(is_new)
+            .cloned()
+            .collect();
+        if notice.is_only_for_staff {
+            self.destinations = &[];
+        }
+        self
+    }
+
     /// One for each destination.
     pub(crate) fn addressees(&self) -> Vec<Addressee> {
+        let all = [self.destinations, &self.of_staff].concat();
         let addressee = |(position, destination): (usize, &Destination)| {
             let whose = match self.namers_of(destination) {
+                _ if position >= self.destinations.len() => Whose::Staff,
                 _ if self.is_borrowed || self.audience == Audience::Operator => Whose::Site,
                 0 | 1 => Whose::Own,
                 _ => Whose::Shared,
             };
             Addressee {
                 audience: self.audience,
-                destinations: self.destinations.to_vec(),
+                destinations: all.clone(),
                 position,
                 whose,
             }
         };
-        self.destinations
-            .iter()
-            .enumerate()
-            .map(addressee)
-            .collect()
+        all.iter().enumerate().map(addressee).collect()
     }
 
     /// Decides about all the copies of one message.
     pub(crate) fn plan<'q>(&self, copies: &'q [Queued], message: &Message<'_>) -> Plan<'q> {
         let mut unserved = self.addressees();
-        unserved.retain(|addressee| !message.only_webhooks || kind(addressee) == "webhook");
+        unserved.retain(|addressee| !message.spares_slack || kind(addressee) != "slack");
         let mut plan = Plan::default();
         let mut stale = Vec::new();
         for copy in copies
@@ -126,7 +148,8 @@ impl<'a> Route<'a> {
         for copy in copies.iter().filter(|copy| copy.progress.is_open()) {
             let Some(addressee) = Addressee::read(&copy.addressee) else {
                 let is_unaddressed = matches!(copy.progress, Progress::New | Progress::Unaddressed);
-                let is_done = is_unaddressed && !self.destinations.is_empty();
+                let is_done =
+                    is_unaddressed && !(self.destinations.is_empty() && self.of_staff.is_empty());
                 plan.fates
                     .push((copy, if is_done { Fate::Dropped } else { Fate::Kept }));
                 continue;
@@ -172,7 +195,7 @@ impl<'a> Route<'a> {
     ) -> bool {
         let is_on_its_way = copy.progress == Progress::Pending
             && !matches!(self.stay(copy, addressee, message), Fate::Parked(_));
-        self.is_borrowed && addressee.whose != Whose::Site && is_on_its_way
+        self.is_borrowed && matches!(addressee.whose, Whose::Own | Whose::Shared) && is_on_its_way
     }
 
     /// With nothing in its place, a copy goes where it was going, unless that may be somebody
@@ -193,7 +216,8 @@ impl<'a> Route<'a> {
                     .tried_with
                     .as_ref()
                     .is_none_or(|then| *then == (message.settings)(destination));
-                let is_still_common = addressee.whose != Whose::Own && is_unchanged;
+                let is_still_common =
+                    matches!(addressee.whose, Whose::Shared | Whose::Site) && is_unchanged;
                 was_in_doubt || (self.namers_of(destination) > 0 && !is_still_common)
             }
         };

@@ -1,90 +1,118 @@
 //! The page on which an owner answers a booking. Mail scanners open links, so only a button changes
 //! anything.
 
-use hyper::Method;
-use hyper::header::REFERRER_POLICY;
 use shopsign_model::booking::BookingStatus;
-use shopsign_model::manifest::{Slot, Words};
-use shopsign_model::phrases::{Phrase, Say};
-use shopsign_model::refusal::Refusal;
+use shopsign_model::limits;
+use shopsign_model::manifest::Slot;
+use shopsign_model::phrases::Phrase;
+use shopsign_model::refusal::{ErrorKind, Fault, Refusal};
 
-use super::{Request, Response, form, posted, reply};
-use crate::bookings::{self, Details};
+use super::page::{Page, Pages};
+use super::posted::{self, Sent};
+use super::{Request, Response, reads, reply};
+use crate::bookings::{self, Decision, Desk, Details};
 use crate::operations::Caller;
-use crate::services::store_failed;
-use crate::site::Business;
 use crate::store::{Booking, BookingFilter};
 
 pub(super) async fn respond(
     caller: Caller<'_>,
-    business: &Business,
+    pages: &Pages<'_>,
     token: &str,
     request: &Request,
-) -> Response {
-    if let Err(wait) = caller.count() {
-        return reply::refusal(&Refusal::rate_limited(wait.0), caller.words);
-    }
-    let decision = match *request.method() {
-        Method::GET | Method::HEAD => None,
-        Method::POST => match posted::form_value(request, "decision").await {
-            Some(choice) if choice == "confirm" => Some(BookingStatus::Confirmed),
-            Some(choice) if choice == "decline" => Some(BookingStatus::Declined),
-            _ => {
-                return reply::refusal(
-                    &Refusal::invalid_argument("decision", "Choose one of: confirm, decline."),
-                    caller.words,
-                );
-            }
-        },
-        _ => return reply::method_not_allowed("GET, HEAD, POST, OPTIONS"),
-    };
-    let Ok(pages) = form::Pages::of(business).await else {
-        return reply::unavailable();
-    };
-    let (store, now) = (
-        &caller.services.store_of(business),
-        caller.services.clock.now(),
-    );
+) -> Result<Response, Refusal> {
+    let (desk, path) = (caller.services.desk(pages.business), request.uri().path());
     let filter = BookingFilter {
         owner_token: Some(token.into()),
         ..BookingFilter::default()
     };
-    let mut response = match bookings::find_and_change(store, &filter, decision, now).await {
-        Ok(Some(booking)) => page(&pages, caller.words, &booking, booking.end > now),
-        Ok(None) => reply::not_found("There is no such booking."),
-        Err(cause) => reply::refusal(&store_failed(business, &cause), caller.words),
-    };
-    // The address is the key to the booking.
-    reply::set(&mut response, REFERRER_POLICY, "same-origin");
-    response
+    let missing = || Refusal::new(ErrorKind::NotFound, Phrase::NoSuchBooking);
+    let booking = desk
+        .stored(bookings::find(&desk.store, &filter, desk.now).await)?
+        .ok_or_else(missing)?;
+    if reads(request) {
+        return Ok(pages.reply(200, &page(pages, &desk, &booking, &posted::query(request))));
+    }
+    let sent = posted::form_values(request).await;
+    let decision = decision(&sent)?;
+    // A second click, meant for Confirm, must not undo the first.
+    let is_undoing =
+        (booking.status, decision.status) == (BookingStatus::Confirmed, BookingStatus::Declined);
+    if is_undoing && sent.only("sure").is_none() {
+        return Ok(reply::see_other(&format!("{path}?decline")));
+    }
+    let changed = bookings::find_and_change(&desk.store, &filter, &decision, desk.now).await;
+    let booking = desk.stored(changed)?.ok_or_else(missing)?;
+    let has_moved =
+        booking.status != decision.status && decision.stamp.is_some_and(|it| it != booking.stamp);
+    Ok(reply::see_other(&format!(
+        "{path}{}",
+        if has_moved { "?moved" } else { "" }
+    )))
 }
 
-fn page(pages: &form::Pages<'_>, words: &Words, booking: &Booking, can_change: bool) -> Response {
-    let details = Details::of(booking);
-    let choices = match booking.status {
-        BookingStatus::Pending if can_change => {
-            vec![("confirm", Phrase::Confirm), ("decline", Phrase::Decline)]
+fn decision(sent: &Sent) -> Result<Decision, Refusal> {
+    let status = match sent.only("decision") {
+        Some("confirm") => BookingStatus::Confirmed,
+        Some("decline") => BookingStatus::Declined,
+        _ => {
+            return Err(Refusal::invalid_argument(
+                "decision",
+                "Choose one of: confirm, decline.",
+            ));
         }
-        BookingStatus::Confirmed if can_change => vec![("decline", Phrase::Decline)],
-        _ => Vec::new(),
     };
-    let button = |(value, label): &(&str, Phrase)| {
+    let words = sent.only("reason").unwrap_or_default().split_whitespace();
+    let reason = Vec::from_iter(words).join(" ");
+    if reason.chars().count() > limits::REASON_CHARS {
+        return Err(Refusal::invalid_field(
+            "reason",
+            Fault::Longer(limits::REASON_CHARS),
+        ));
+    }
+    Ok(Decision {
+        status,
+        reason: Some(reason).filter(|it| !it.is_empty() && status == BookingStatus::Declined),
+        stamp: sent.only("seen").and_then(|stamp| stamp.parse().ok()),
+    })
+}
+
+fn page(pages: &Pages<'_>, desk: &Desk<'_>, booking: &Booking, query: &Sent) -> Page {
+    let (details, seen) = (
+        Details::today(pages.business, booking),
+        booking.stamp.to_string(),
+    );
+    let button = |value, label| {
         pages.forms.button.fill(&[
             ("value", Slot::Raw(value)),
-            ("label", Slot::Escaped(&label.say(words))),
+            ("label", Slot::Escaped(&pages.say(label))),
+            ("seen", Slot::Raw(&seen)),
         ])
     };
-    let rows: Vec<String> = details
-        .rows
-        .iter()
-        .map(|(label, value)| format!("{label}: {value}"))
-        .collect();
-    form::page(
-        200,
-        pages,
-        &Phrase::BookingLabel.say(words),
-        &details.standing(booking),
-        &rows.join("\n"),
-        &choices.iter().map(button).collect::<String>(),
-    )
+    let open = query.only("decline").map_or("", |_| " open");
+    let buttons = match booking.status {
+        _ if booking.end <= desk.now => String::new(),
+        BookingStatus::Pending => {
+            button("confirm", Phrase::Confirm) + &button("decline", Phrase::Decline)
+        }
+        BookingStatus::Confirmed => pages
+            .parts
+            .decline
+            .fill(&[("open", Slot::Raw(open)), ("seen", Slot::Raw(&seen))]),
+        _ => String::new(),
+    };
+    let notes = [
+        query
+            .only("moved")
+            .map(|_| pages.say(Phrase::ChangedMeanwhile)),
+        details
+            .call_to_phone()
+            .filter(|_| booking.status != BookingStatus::Cancelled),
+    ];
+    let rows = [details.private_rows(booking), details.rows.clone()].concat();
+    Page {
+        title: pages.say(Phrase::BookingLabel),
+        message: details.standing(booking),
+        note: Vec::from_iter(notes.into_iter().flatten()).join("\n"),
+        html: pages.facts(&rows, &details.phones) + &buttons,
+    }
 }

@@ -1,138 +1,177 @@
-//! Answers an HTML form with a page: a confirmation, or the form again with what was typed and what
-//! to fix.
+//! An action's form in a browser: empty, or again with what was typed and what to fix. One that is
+//! taken leads on to another address, so that reloading sends nothing.
 
-use std::sync::Arc;
-
-use hyper::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY};
 use serde_json::Value;
 use shopsign_model::Object;
-use shopsign_model::manifest::{Action, Forms, Slot, Words};
+use shopsign_model::manifest::{Action, BOOKING_ACTION, Slot};
 use shopsign_model::phrases::{Phrase, Say};
 use shopsign_model::refusal::{ErrorKind, Issue, Refusal};
+use uuid::Uuid;
 
+use super::page::{Page, Pages};
+use super::picker::{Picked, Picker};
 use super::{Response, reply};
-use crate::leads::shown;
-use crate::site::{Business, Unavailable};
+use crate::leads::{shown, thanks};
+use crate::services::Services;
 
 /// A field that people do not see. No action can have a field of this name.
 pub(super) const HONEYPOT: &str = "_trap";
 
-/// A business's pages, which are read before anything is done that they must tell of.
-pub(super) struct Pages<'a> {
-    pub(super) business: &'a Business,
-    pub(super) forms: Arc<Forms>,
+pub(super) struct Form<'a> {
+    pub(super) pages: Pages<'a>,
+    pub(super) services: &'a Services,
+    pub(super) action: &'a Action,
+    /// The path of the business at this host, with no trailing slash.
+    pub(super) root: String,
 }
 
-impl<'a> Pages<'a> {
-    pub(super) async fn of(business: &'a Business) -> Result<Self, Unavailable> {
-        let forms = business.forms().await?;
-        Ok(Self { business, forms })
+impl Form<'_> {
+    fn path(&self) -> String {
+        format!("{}/api/leads/{}", self.root, self.action.name)
     }
-}
 
-pub(super) fn confirmation(pages: &Pages<'_>, words: &Words, receipt: &Object) -> Response {
-    let text = |key: &str| receipt.get(key).and_then(Value::as_str).unwrap_or_default();
-    let line = |(label, key): (Phrase, &str)| {
-        receipt
-            .contains_key(key)
-            .then(|| format!("{}: {}\n", label.say(words), text(key)))
-    };
-    let reference: String = [
-        (Phrase::ReferenceLabel, "lead_id"),
-        (Phrase::TokenLabel, "booking_token"),
-    ]
-    .into_iter()
-    .filter_map(line)
-    .collect();
-    page(
-        200,
-        pages,
-        &Phrase::Thanks.say(words),
-        text("message"),
-        &reference,
-        "",
-    )
-}
-
-pub(super) fn refusal(
-    pages: &Pages<'_>,
-    words: &Words,
-    action: &Action,
-    typed: &Object,
-    refusal: &Refusal,
-) -> Response {
-    let mut slots: Vec<(String, Slot<'_>)> = Vec::new();
-    let typed: Vec<(&String, String)> = typed
-        .iter()
-        .map(|(name, value)| (name, as_typed(value)))
-        .collect();
-    for (name, value) in &typed {
-        slots.extend([
-            (format!("value:{name}"), Slot::Escaped(value)),
-            (format!("choice:{name}={value}"), Slot::Raw(" selected")),
-        ]);
+    fn is_booking(&self) -> bool {
+        self.action.name == BOOKING_ACTION
     }
-    let in_words = |issue: &Issue| issue.fault.on_form().say(words);
-    let faults: Vec<(&String, String)> = refusal
-        .issues
-        .iter()
-        .map(|issue| (&issue.path, in_words(issue)))
-        .collect();
-    for (name, fault) in &faults {
-        slots.extend([
-            (format!("error:{name}"), Slot::Escaped(fault)),
-            (
+
+    /// Leads on to the booking's own page, or to one that needs nothing stored.
+    pub(super) fn taken(&self, receipt: &Object) -> Response {
+        let text = |key: &str| receipt.get(key).and_then(Value::as_str).unwrap_or_default();
+        if self.is_booking() {
+            return reply::see_other(&format!(
+                "{}/api/my-booking/{}?thanks",
+                self.root,
+                text("booking_token")
+            ));
+        }
+        let is_silent = text("message").ends_with(&self.pages.say(Phrase::NoWayToReply));
+        let silent = if is_silent { "&no_reply" } else { "" };
+        reply::see_other(&format!("{}?sent={}{silent}", self.path(), text("lead_id")))
+    }
+
+    /// At the action's own address.
+    pub(super) async fn show(&self, query: &Object) -> Response {
+        let Pages {
+            business, words, ..
+        } = self.pages;
+        // Anybody can write an address, so it shows nothing but what has the form of a reference.
+        let sent = query.get("sent").and_then(Value::as_str).filter(|id| {
+            let number = id
+                .strip_prefix(&business.lead_prefix)
+                .and_then(|rest| rest.strip_prefix('-'));
+            number.is_some_and(|number| Uuid::parse_str(number).is_ok())
+        });
+        let page = match sent {
+            Some(id) => Page {
+                title: self.pages.say(Phrase::Thanks),
+                message: thanks(business, !query.contains_key("no_reply")).say(words),
+                note: format!("{}: {id}", self.pages.say(Phrase::ReferenceLabel)),
+                ..Page::default()
+            },
+            None => Page {
+                title: self.action.title.clone(),
+                html: self.filled(query, &Object::new(), &[]).await,
+                ..Page::default()
+            },
+        };
+        self.pages.reply(200, &page)
+    }
+
+    pub(super) async fn refused(&self, typed: &Object, refusal: &Refusal) -> Response {
+        let pages = &self.pages;
+        let (message, note) = match refusal.error {
+            _ if !refusal.issues.is_empty() => (Phrase::FixTheForm, self.unplaced(&refusal.issues)),
+            _ if refusal.sentences.contains(&Phrase::TooManyBookings) => {
+                (Phrase::TooManyBookings, pages.ways_in())
+            }
+            ErrorKind::TooLarge => (Phrase::TooLong, pages.ways_in()),
+            _ => (Phrase::TryAgain, pages.ways_in()),
+        };
+        let page = Page {
+            title: pages.say(Phrase::NotSent),
+            message: pages.say(message),
+            note,
+            html: self.filled(typed, typed, &refusal.issues).await,
+        };
+        reply::retry_after(
+            pages.reply(refusal.error.status(), &page),
+            refusal.retry_after,
+        )
+    }
+
+    /// The issues that have no input to stand beside. Another site's form may have sent them.
+    fn unplaced(&self, issues: &[Issue]) -> String {
+        let rules = self
+            .pages
+            .business
+            .booking
+            .as_ref()
+            .filter(|_| self.is_booking());
+        let is_picked =
+            |name: &str| name != "start" && rules.is_some_and(|rules| rules.picks_slot_by(name));
+        let line = |issue: &Issue| {
+            let (name, fault) = match self
+                .action
+                .fields
+                .iter()
+                .find(|field| field.name == issue.path)
+            {
+                Some(field) if is_picked(&field.name) => (&field.label, issue.fault.on_form()),
+                Some(_) => return None,
+                None => (&issue.path, issue.fault.in_answer()),
+            };
+            Some(format!("{name}: {}\n", self.pages.say(fault)))
+        };
+        issues.iter().filter_map(line).collect()
+    }
+
+    /// A booking's form comes after the picker's steps, once those have led to some times.
+    async fn filled(&self, asked: &Object, typed: &Object, issues: &[Issue]) -> String {
+        let (pages, business) = (&self.pages, self.pages.business);
+        let Some(rules) = business.booking.as_ref().filter(|_| self.is_booking()) else {
+            return self.inputs(typed, issues, "");
+        };
+        let of_start = issues.iter().find(|issue| issue.path == "start");
+        let picker = Picker {
+            pages,
+            desk: &self.services.desk(business),
+            rules,
+            address: self.path() + "?",
+            asked,
+            moving: None,
+            fault: of_start.map(|issue| pages.say(issue.fault.on_form())),
+        };
+        let Picked { steps, times } = picker.run().await;
+        steps
+            + &times
+                .map(|times| self.inputs(typed, issues, &times))
+                .unwrap_or_default()
+    }
+
+    fn inputs(&self, typed: &Object, issues: &[Issue], times: &str) -> String {
+        let typed = Vec::from_iter(typed.iter().map(|(name, value)| (name, as_typed(value))));
+        let faults = Vec::from_iter(
+            issues
+                .iter()
+                .map(|it| (&it.path, self.pages.say(it.fault.on_form()))),
+        );
+        let mut slots = vec![("times".to_owned(), Slot::Raw(times))];
+        for (name, value) in &typed {
+            slots.push((format!("value:{name}"), Slot::Escaped(value)));
+            slots.push((format!("choice:{name}={value}"), Slot::Raw(" selected")));
+        }
+        for (name, fault) in &faults {
+            slots.push((format!("error:{name}"), Slot::Escaped(fault)));
+            slots.push((
                 format!("invalid:{name}"),
                 Slot::Raw(" aria-invalid=\"true\""),
-            ),
-        ]);
-    }
-    let slots: Vec<(&str, Slot<'_>)> = slots
-        .iter()
-        .map(|(name, slot)| (name.as_str(), *slot))
-        .collect();
-    let form = pages
-        .forms
-        .by_action
-        .iter()
-        .find(|(name, _)| *name == action.name)
-        .map(|(_, form)| form.fill(&slots));
-    let (message, other_way) = match refusal.error {
-        _ if !faults.is_empty() => (Phrase::FixTheForm, None),
-        ErrorKind::TooLarge => (Phrase::TooLong, Some(&pages.business.contact)),
-        _ => (Phrase::TryAgain, Some(&pages.business.contact)),
-    };
-    let ways = other_way
-        .map(|contact| {
-            words.list(
-                [&contact.phone, &contact.email]
-                    .into_iter()
-                    .flatten()
-                    .cloned(),
-            )
-        })
-        .filter(|ways| !ways.is_empty());
-    // Another site's form may have sent what this one has no field for.
-    let is_unplaced = |issue: &&Issue| action.fields.iter().all(|field| field.name != issue.path);
-    let unplaced = refusal.issues.iter().filter(is_unplaced);
-    let note = match ways {
-        Some(ways) => Phrase::ReachUs {
-            ways: format!("\u{2066}{ways}\u{2069}"),
+            ));
         }
-        .say(words),
-        None => unplaced
-            .map(|issue| format!("{}: {}\n", issue.path, issue.fault.in_answer().say(words)))
-            .collect(),
-    };
-    let response = page(
-        refusal.error.status(),
-        pages,
-        &Phrase::NotSent.say(words),
-        &message.say(words),
-        &note,
-        &form.unwrap_or_default(),
-    );
-    reply::retry_after(response, refusal.retry_after)
+        let slots = Vec::from_iter(slots.iter().map(|(name, slot)| (name.as_str(), *slot)));
+        let mut forms = self.pages.forms.by_action.iter();
+        let own = forms.find(|(name, _)| *name == self.action.name);
+        own.map(|(_, form)| form.fill(&slots)).unwrap_or_default()
+    }
 }
 
 fn as_typed(value: &Value) -> String {
@@ -140,36 +179,4 @@ fn as_typed(value: &Value) -> String {
         Value::Array(values) => values.iter().map(shown).collect::<Vec<_>>().join(", "),
         _ => shown(value),
     }
-}
-
-pub(super) fn page(
-    status: u16,
-    pages: &Pages<'_>,
-    title: &str,
-    message: &str,
-    note: &str,
-    form: &str,
-) -> Response {
-    let slots = [
-        ("title", Slot::Escaped(title)),
-        ("message", Slot::Escaped(message)),
-        ("note", Slot::Escaped(note)),
-        ("form", Slot::Raw(form)),
-    ];
-    let mut response = reply::with_body(
-        status,
-        "text/html; charset=utf-8",
-        pages.forms.page.fill(&slots).into(),
-    );
-    reply::set(&mut response, CACHE_CONTROL, "no-store");
-    response.headers_mut().extend(
-        pages
-            .business
-            .page_headers
-            .policy
-            .parse()
-            .ok()
-            .map(|policy| (CONTENT_SECURITY_POLICY, policy)),
-    );
-    response
 }

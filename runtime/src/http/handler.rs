@@ -3,15 +3,18 @@
 use hyper::Method;
 use hyper::body::Incoming;
 use hyper::header::{CONNECTION, HOST, ORIGIN};
+use shopsign_model::phrases::Phrase;
+use shopsign_model::refusal::{ErrorKind, Refusal};
 
+use super::booking_link::BookingLink;
 use super::route::{self, BusinessRoute, Route};
 use super::{
-    App, Connection, Request, Response, body, client_address, decision, files, header, host, mcp,
+    App, Connection, Request, Response, body, client_address, error_page, files, header, host, mcp,
     owner, reads, reply, rest,
 };
 use crate::mcp::Server;
 use crate::operations::{Caller, Listing};
-use crate::site::{Business, Site, Unavailable};
+use crate::site::{Known, Site, Unavailable};
 
 pub(super) async fn handle(
     app: &App,
@@ -38,7 +41,11 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: &Reque
             .or_else(|| header(request, HOST))
             .unwrap_or("localhost"),
     );
-    if connection.on_loopback && !host::is_allowed(site, &host, header(request, ORIGIN)) {
+    let route = route::resolve(site, &host, uri.path());
+    // A page that sends no referrer posts with no origin. Its address is a key that no other has.
+    let origin =
+        header(request, ORIGIN).filter(|origin| *origin != "null" || !route.is_booking_link());
+    if connection.on_loopback && !host::is_allowed(site, &host, origin) {
         return reply::error(
             403,
             "forbidden",
@@ -60,14 +67,10 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: &Reque
         client,
         words: &site.english.words,
     };
-    match route::resolve(site, &host, uri.path()) {
-        Route::Business(known, route) => match (known.open().await, route) {
-            (Ok(business), _) => respond_for(caller, site, &business, route, request).await,
-            (Err(Unavailable), BusinessRoute::Mcp | BusinessRoute::Page { is_endpoint: true }) => {
-                mcp::unavailable(request)
-            }
-            (Err(Unavailable), _) => reply::unavailable(),
-        },
+    let is_for_programs = matches!(route, Route::Health);
+    let mut response = match route {
+        Route::Business(known, route) => respond_for(caller, site, known, route, request).await,
+        Route::StrayLink(link) => Box::pin(stray_link(app, caller, site, link, request)).await,
         Route::File(path) => Box::pin(files::at(request, site.root(), path)).await,
         Route::Index => Box::pin(files::index(request, site.root())).await,
         Route::Health if reads(request) => {
@@ -79,18 +82,58 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: &Reque
         Route::NoSuchEndpoint => Box::pin(mcp::respond(caller, None, request)).await,
         Route::SubmitByClientId => Box::pin(rest::by_client_id(caller, site, request)).await,
         Route::NotFound(message) => reply::not_found(message),
+    };
+    if is_error(&response) && !is_for_programs {
+        error_page::of_site(site, request, &mut response);
+    }
+    response
+}
+
+fn is_error(response: &Response) -> bool {
+    response.status().as_u16() >= 400
+}
+
+async fn stray_link(
+    app: &App,
+    caller: Caller<'_>,
+    site: &Site,
+    link: BookingLink<'_>,
+    request: &Request,
+) -> Response {
+    if let Err(wait) = caller.count() {
+        return reply::refusal(&Refusal::rate_limited(wait.0), caller.words);
+    }
+    match link.business(&app.store, site).await {
+        Ok(Some(known)) => {
+            respond_for(caller, site, known, BusinessRoute::Booking(link), request).await
+        }
+        Ok(None) => reply::not_found(route::NOTHING),
+        Err(error) => {
+            tracing::error!(error = format!("{error:#}"), "the store failed");
+            reply::refusal(
+                &Refusal::new(ErrorKind::InternalError, Phrase::NotCompleted),
+                caller.words,
+            )
+        }
     }
 }
 
 async fn respond_for(
     caller: Caller<'_>,
     site: &Site,
-    business: &Business,
+    known: Known<'_>,
     route: BusinessRoute<'_>,
     request: &Request,
 ) -> Response {
+    let business = &match (known.open().await, route) {
+        (Ok(business), _) => business,
+        (Err(Unavailable), BusinessRoute::Mcp | BusinessRoute::Page { is_endpoint: true }) => {
+            return mcp::unavailable(request);
+        }
+        (Err(Unavailable), _) => return reply::unavailable(),
+    };
     let local = caller.at(business);
-    match route {
+    let mut response = match route {
         BusinessRoute::File(path) => files::at(request, site.root_of(business), path).await,
         BusinessRoute::Mcp | BusinessRoute::Page { is_endpoint: true }
             if !mcp::wants_page(request) =>
@@ -104,10 +147,12 @@ async fn respond_for(
             Box::pin(rest::action(local, business, action, request)).await
         }
         BusinessRoute::Tool(name) => Box::pin(rest::tool(local, business, name, request)).await,
-        BusinessRoute::Decision(token) => {
-            Box::pin(decision::respond(local, business, token, request)).await
-        }
+        BusinessRoute::Booking(link) => Box::pin(link.respond(local, business, request)).await,
+    };
+    if is_error(&response) {
+        Box::pin(error_page::of_business(business, request, &mut response)).await;
     }
+    response
 }
 
 async fn directory(caller: Caller<'_>, site: &Site, request: &Request) -> Response {

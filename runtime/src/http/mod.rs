@@ -2,8 +2,11 @@
 
 mod admin;
 mod body;
+mod booking_link;
 mod client_address;
+mod customer;
 mod decision;
+mod error_page;
 mod files;
 mod form;
 mod handler;
@@ -11,6 +14,8 @@ mod health;
 mod host;
 mod mcp;
 mod owner;
+mod page;
+mod picker;
 mod posted;
 mod reply;
 mod rest;
@@ -90,6 +95,11 @@ struct Connection {
 
 fn header(request: &Request, name: impl hyper::header::AsHeaderName) -> Option<&str> {
     request.headers().get(name)?.to_str().ok()
+}
+
+/// As a browser does.
+fn accepts_html(request: &Request) -> bool {
+    header(request, hyper::header::ACCEPT).is_some_and(|accept| accept.contains("text/html"))
 }
 
 fn reads(request: &Request) -> bool {

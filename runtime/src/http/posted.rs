@@ -139,14 +139,19 @@ pub(super) async fn form(request: &Request, body: &Bytes) -> Option<Result<Sent,
     Some(sent.map_err(|_| Refusal::invalid_argument("body", advice)))
 }
 
-/// One value of a form, however the request labels it.
-pub(super) async fn form_value(request: &Request, name: &str) -> Option<String> {
-    let body = request.body().as_ref().ok()?;
-    let sent = form(request, body)
+/// The values of a form, however the request labels it.
+pub(super) async fn form_values(request: &Request) -> Sent {
+    let Ok(body) = request.body() else {
+        return Sent::default();
+    };
+    form(request, body)
         .await
-        .unwrap_or_else(|| Ok(url_encoded(body)))
-        .ok()?;
-    sent.only(name).map(String::from)
+        .map_or_else(|| url_encoded(body), Result::unwrap_or_default)
+}
+
+/// Those in its address.
+pub(super) fn query(request: &Request) -> Sent {
+    url_encoded(request.uri().query().unwrap_or_default().as_bytes())
 }
 
 fn url_encoded(body: &[u8]) -> Sent {

@@ -118,6 +118,17 @@ pub(super) fn file(body: Option<(&'static str, Bytes)>, etag: HeaderValue) -> Re
     response
 }
 
+/// After a form's POST, so that reloading sends nothing again.
+pub(super) fn see_other(path: &str) -> Response {
+    let mut response = empty(303);
+    set(&mut response, header::CACHE_CONTROL, "no-store");
+    let location = HeaderValue::from_str(path).ok();
+    response
+        .headers_mut()
+        .extend(location.map(|path| (header::LOCATION, path)));
+    response
+}
+
 pub(super) fn refusal(refusal: &Refusal, words: &Words) -> Response {
     retry_after(
         json(refusal.error.status(), refusal.to_json(words)),

@@ -11,17 +11,21 @@ use shopsign_model::operations::{Abridged, Document, Output};
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use super::body::Unread;
+use super::form::{self, Form};
+use super::page::Pages;
 use super::posted::{self, Sent};
-use super::{Request, Response, form, header, reply};
+use super::{Request, Response, accepts_html, header, reads, reply};
 use crate::leads::{Submission, submit};
 use crate::operations::{Caller, call_built_in, find_built_in};
-use crate::site::{Business, Site};
+use crate::site::{Business, Site, Unavailable};
 use crate::store::Source;
 
 struct Posted {
     sent: Result<Sent, Refusal>,
     source: Source,
     wants_page: bool,
+    /// Whether a person will see the answer.
+    is_from_browser: bool,
     idempotency_key: Option<Vec<u8>>,
 }
 
@@ -34,10 +38,41 @@ pub(super) async fn action(
     let Some(action) = find_action(business, name) else {
         return no_such_action(business);
     };
+    let query = posted::query(request);
+    // Whatever followed a form's redirect gets the page that it leads to.
+    if reads(request) && (accepts_html(request) || query.only("sent").is_some()) {
+        if let Err(wait) = caller.count() {
+            return reply::refusal(&Refusal::rate_limited(wait.0), caller.words);
+        }
+        return match form_of(caller, business, action, root_of(request).into()).await {
+            Ok(form) => form.show(&query.arguments(&[])).await,
+            Err(Unavailable) => reply::unavailable(),
+        };
+    }
     match read_posted(request).await {
-        Ok(posted) => send(caller, business, action, posted).await,
+        Ok(posted) => send(caller, business, action, posted, root_of(request).into()).await,
         Err(response) => *response,
     }
+}
+
+/// The path before an action's own.
+fn root_of(request: &Request) -> &str {
+    let path = request.uri().path();
+    path.rsplit_once("/api/leads/").map_or("", |(root, _)| root)
+}
+
+async fn form_of<'a>(
+    caller: Caller<'a>,
+    business: &'a Business,
+    action: &'a Action,
+    root: String,
+) -> Result<Form<'a>, Unavailable> {
+    Ok(Form {
+        pages: Pages::of(business).await?,
+        services: caller.services,
+        action,
+        root,
+    })
 }
 
 pub(super) async fn by_client_id(caller: Caller<'_>, site: &Site, request: &Request) -> Response {
@@ -64,7 +99,8 @@ pub(super) async fn by_client_id(caller: Caller<'_>, site: &Site, request: &Requ
     let Some(action) = find_action(business, "submit") else {
         return no_such_action(business);
     };
-    send(caller.at(business), business, action, posted).await
+    let root = format!("{}/{}", root_of(request), business.slug);
+    send(caller.at(business), business, action, posted, root).await
 }
 
 pub(super) async fn tool(
@@ -140,10 +176,7 @@ async fn read_posted(request: &Request) -> Result<Posted, Box<Response>> {
         .filter(|key| !key.is_empty())
         .map(|key| key.as_bytes().to_vec());
     let accept = header(request, ACCEPT).unwrap_or_default();
-    let (accepts_html, accepts_json) = (
-        accept.contains("text/html"),
-        accept.contains("application/json"),
-    );
+    let (accepts_html, accepts_json) = (accepts_html(request), accept.contains("application/json"));
     let (sent, is_form) = match request.body() {
         Ok(body) => match posted::form(request, body).await {
             Some(sent) => (sent, true),
@@ -175,6 +208,7 @@ async fn read_posted(request: &Request) -> Result<Posted, Box<Response>> {
         sent,
         source,
         wants_page: is_form && (accepts_html || !accepts_json),
+        is_from_browser: is_form && accepts_html,
         idempotency_key,
     })
 }
@@ -184,13 +218,20 @@ async fn send(
     business: &Business,
     action: &Action,
     posted: Posted,
+    root: String,
 ) -> Response {
     let Posted {
         sent,
         source,
         wants_page,
+        is_from_browser,
         idempotency_key,
     } = posted;
+    let for_people = is_from_browser.then(|| Action {
+        needs_contact: action.form_needs_contact(),
+        ..action.clone()
+    });
+    let action = for_people.as_ref().unwrap_or(action);
     let (arguments, was_readable) = match sent {
         Ok(sent) => {
             let has_no_files = sent.refuse_files();
@@ -199,8 +240,8 @@ async fn send(
         Err(refusal) => (Object::new(), Err(refusal)),
     };
     let page = match wants_page {
-        true => match form::Pages::of(business).await {
-            Ok(pages) => Some((pages, arguments.clone())),
+        true => match form_of(caller, business, action, root).await {
+            Ok(form) => Some((form, arguments.clone())),
             Err(_) => return reply::unavailable(),
         },
         false => None,
@@ -238,9 +279,7 @@ async fn send(
     match (outcome.await, page) {
         (Ok(receipt), None) => reply::json(200, Value::Object(receipt).to_string()),
         (Err(refusal), None) => reply::refusal(&refusal, caller.words),
-        (Ok(receipt), Some((pages, _))) => form::confirmation(&pages, caller.words, &receipt),
-        (Err(refusal), Some((pages, typed))) => {
-            form::refusal(&pages, caller.words, action, &typed, &refusal)
-        }
+        (Ok(receipt), Some((form, _))) => form.taken(&receipt),
+        (Err(refusal), Some((form, typed))) => Box::pin(form.refused(&typed, &refusal)).await,
     }
 }

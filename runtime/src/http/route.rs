@@ -3,6 +3,7 @@
 
 use shopsign_model::manifest::SERVER_CARD_PATH;
 
+use super::booking_link::BookingLink;
 use super::host::is_local;
 use crate::site::{Known, Site};
 
@@ -19,7 +20,18 @@ pub(super) enum Route<'a> {
     /// The main action of the business that the body's `client_id` names.
     SubmitByClientId,
     Business(Known<'a>, BusinessRoute<'a>),
+    /// Under a slug that no business has.
+    StrayLink(BookingLink<'a>),
     NotFound(&'static str),
+}
+
+impl Route<'_> {
+    pub(super) fn is_booking_link(&self) -> bool {
+        matches!(
+            self,
+            Self::StrayLink(_) | Self::Business(_, BusinessRoute::Booking(_))
+        )
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +47,7 @@ pub(super) enum BusinessRoute<'a> {
     Action(&'a str),
     /// A built-in tool over REST.
     Tool(&'a str),
-    /// The owner's page for the booking with that token.
-    Decision(&'a str),
+    Booking(BookingLink<'a>),
 }
 
 pub(super) const NOTHING: &str = "There is nothing at this address.";
@@ -117,7 +128,7 @@ fn on_shared_host<'a>(site: &'a Site, path: &'a str) -> Route<'a> {
                 Route::Business(business, BusinessRoute::Page { is_endpoint: false })
             }
             Some(business) => on_own_host(business, rest),
-            None => Route::File(path),
+            None => BookingLink::at(rest).map_or(Route::File(path), Route::StrayLink),
         },
     }
 }
@@ -139,8 +150,8 @@ fn on_own_host<'a>(business: Known<'a>, path: &'a str) -> Route<'a> {
         BusinessRoute::Action(action)
     } else if let Some(tool) = path.strip_prefix("api/tools/") {
         BusinessRoute::Tool(tool)
-    } else if let Some(token) = path.strip_prefix("api/bookings/") {
-        BusinessRoute::Decision(token)
+    } else if let Some(link) = BookingLink::at(path) {
+        BusinessRoute::Booking(link)
     } else {
         BusinessRoute::File(path)
     };

@@ -4,9 +4,10 @@ mod booking;
 mod notice;
 mod receipt;
 mod repeats;
+mod slot;
 mod submit;
 
-pub(crate) use booking::open_diary;
 pub use notice::shown;
 pub(crate) use notice::{notice_of_stored, test_notice};
+pub(crate) use receipt::thanks;
 pub use submit::{Submission, submit};

@@ -3,11 +3,12 @@
 use jiff::Timestamp;
 use serde_json::Value;
 use shopsign_model::Object;
-use shopsign_model::contact::is_email;
-use shopsign_model::manifest::{Action, Field, FieldType};
+use shopsign_model::contact::{dialled, is_email};
+use shopsign_model::dates;
+use shopsign_model::manifest::{Action, BOOKING_ACTION, Field, FieldType};
 use shopsign_model::phrases::{Phrase, Say};
 
-use crate::delivery::Notice;
+use crate::delivery::{Notice, Phones};
 use crate::site::Business;
 use crate::store::{Lead, Source};
 
@@ -18,9 +19,9 @@ pub(super) fn lead_notice(business: &Business, action: &Action, lead: &Lead) -> 
         value,
     ) {
         (Some(choice), _) => choice.label.clone(),
-        (_, Value::String(moment)) if field.kind == FieldType::Moment => {
-            moment.replace('T', " ").chars().take(16).collect()
-        }
+        (_, Value::String(text)) if field.kind == FieldType::Date => text
+            .parse()
+            .map_or_else(|_| text.clone(), |date| dates::day(date, words)),
         (_, Value::Bool(yes)) => (if *yes { Phrase::Yes } else { Phrase::No }).say(words),
         _ => shown(value),
     };
@@ -30,7 +31,13 @@ pub(super) fn lead_notice(business: &Business, action: &Action, lead: &Lead) -> 
             .iter()
             .filter_map(|field| Some((field, lead.fields.get(&field.name)?)))
     };
+    // The booking's own row says which slot it has now.
+    let rules = business
+        .booking
+        .as_ref()
+        .filter(|_| action.name == BOOKING_ACTION);
     let mut rows: Vec<(String, String)> = given()
+        .filter(|(field, _)| rules.is_none_or(|rules| !rules.picks_slot_by(&field.name)))
         .map(|(field, value)| (field.label.clone(), for_people(field, value)))
         .collect();
     rows.extend(lead.extra.iter().map(|(name, value)| {
@@ -44,15 +51,13 @@ pub(super) fn lead_notice(business: &Business, action: &Action, lead: &Lead) -> 
     }));
     rows.push((
         Phrase::ReceivedLabel.say(words),
-        lead.received_at
-            .to_zoned_datetime(business.zone())
-            .strftime("%Y-%m-%d %H:%M %Z")
-            .to_string(),
+        dates::moment(lead.received_at, &business.zone(), words),
     ));
     rows.push((Phrase::ReferenceLabel.say(words), lead.lead_id.clone()));
     let contacts = given()
         .filter(|(field, _)| field.kind.is_contact())
         .filter_map(|(_, value)| value.as_str());
+    let (emails, phones): (Vec<&str>, Vec<&str>) = contacts.partition(|text| is_email(text));
     let mut payload = Notice::event("lead.created", lead.received_at);
     payload.extend(
         serde_json::to_value(lead)
@@ -75,10 +80,13 @@ pub(super) fn lead_notice(business: &Business, action: &Action, lead: &Lead) -> 
         .say(words)
             + &who.map(|who| format!(" ({who})")).unwrap_or_default(),
         rows,
-        reply_to: contacts
-            .into_iter()
-            .find(|text| is_email(text))
-            .map(String::from),
+        phones: Phones(
+            phones
+                .iter()
+                .map(|&text| (text.into(), dialled(text)))
+                .collect(),
+        ),
+        reply_to: emails.first().map(|&address| address.into()),
         payload,
         ..Notice::default()
     }

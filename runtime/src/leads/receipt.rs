@@ -15,7 +15,7 @@ pub(super) fn receipt(business: &Business, action: &Action, lead: &Lead, words: 
         ok: true,
         lead_id: &lead.lead_id,
         client_id: &business.slug,
-        message: message(business, action, lead).say(words),
+        message: thanks(business, can_reply(action, lead)).say(words),
         received_at: format!("{:.3}", lead.received_at),
     });
     let echoed = action.fields.iter().filter(|field| field.echo);
@@ -35,7 +35,7 @@ pub(super) fn members(record: &impl Serialize) -> Object {
 }
 
 /// Says only what is true, so it promises no reply that cannot come.
-fn message(business: &Business, action: &Action, lead: &Lead) -> Vec<Phrase> {
+pub(crate) fn thanks(business: &Business, can_reply: bool) -> Vec<Phrase> {
     let sentences = [
         Some(Phrase::Received {
             business: business.name.clone(),
@@ -46,7 +46,7 @@ fn message(business: &Business, action: &Action, lead: &Lead) -> Vec<Phrase> {
             .map(|time| Phrase::UsuallyAnswer {
                 time: time.trim_end_matches('.').into(),
             }),
-        (!can_reply(action, lead)).then_some(Phrase::NoWayToReply),
+        (!can_reply).then_some(Phrase::NoWayToReply),
     ];
     sentences.into_iter().flatten().collect()
 }

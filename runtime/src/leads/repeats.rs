@@ -34,22 +34,34 @@ pub(super) fn repeats_of(
             .chain_update(what)
             .finalize()
     };
-    let request = serde_json::to_vec(&(&lead.fields, personal(&lead.extra))).unwrap_or_default();
+    let is_booking = action.name == BOOKING_ACTION;
+    // A booking that comes again with other notes is the same booking, corrected.
+    let request = if is_booking {
+        let essentials = lead.fields.iter().filter(|(name, _)| *name != "notes");
+        serde_json::to_vec(&Vec::from_iter(essentials))
+    } else {
+        serde_json::to_vec(&(&lead.fields, personal(&lead.extra)))
+    };
     Repeats {
         key: idempotency_key.map(|key| hex::encode(&hash(key)[..16])),
-        fingerprint: first_number(&hash(&request)),
+        fingerprint: first_number(&hash(&request.unwrap_or_default())),
         since: lead
             .received_at
             .checked_sub(WINDOW)
             .unwrap_or(Timestamp::MIN),
         sender: sender(business, action, lead),
-        stands: action.name == BOOKING_ACTION,
+        stands: is_booking,
     }
+}
+
+/// Whether a request says all that the first did, and no more.
+pub(super) fn is_identical(first: &FirstLead, lead: &Lead) -> bool {
+    first.fields == lead.fields && personal(&first.extra) == personal(&lead.extra)
 }
 
 /// The first receipt, unless a key has come back with another request.
 pub(super) fn receipt_of(first: FirstLead, lead: &Lead) -> Result<Object, Refusal> {
-    if first.fields != lead.fields || personal(&first.extra) != personal(&lead.extra) {
+    if !is_identical(&first, lead) {
         return Err(Refusal::verbatim(
             ErrorKind::Conflict,
             "This Idempotency-Key was used before with other fields. Use a new key for a new request.",

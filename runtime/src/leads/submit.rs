@@ -11,13 +11,13 @@ use shopsign_model::validate::{keep_extra, read_action};
 use tokio::task::JoinSet;
 use uuid::Uuid;
 
-use super::booking;
 use super::notice::lead_notice;
 use super::receipt::receipt;
 use super::repeats::{receipt_of, repeats_of};
+use super::slot::read_slot;
 use crate::delivery::{Notice, Route};
 use crate::rate_limit::ClientAddress;
-use crate::services::{Services, store_failed};
+use crate::services::Services;
 use crate::site::Business;
 use crate::store::{BusinessStore, FirstLead, Lead, NewLead, Repeats, Source};
 
@@ -63,9 +63,8 @@ async fn take(
         idempotency_key,
     } = submission;
     let mut fields = read_action(action, &mut arguments)?;
-    if action.name == BOOKING_ACTION {
-        booking::normalise_start(business, &mut fields);
-    }
+    let slot = (action.name == BOOKING_ACTION).then(|| read_slot(business, &mut fields));
+    let slot = slot.transpose()?;
     arguments.shift_remove("client_id");
     let lead = Lead {
         lead_id: format!("{}-{}", business.lead_prefix, Uuid::now_v7()),
@@ -93,104 +92,96 @@ async fn take(
         repeats,
         lead,
     };
-    let allowance = services.limiter.write(&writer);
-    let allowed = allowance.is_ok();
+    let allowance = (source != Source::Owner).then(|| services.limiter.write(&writer));
+    let is_spent = matches!(allowance, Some(Ok(())));
     let over_limit = allowance
-        .err()
+        .and_then(Result::err)
         .map(|wait| Refusal::rate_limited(wait.0).or_contact(business));
-    let first = if services.stores.exist() {
-        intake.store(over_limit).await
-    } else {
-        Box::pin(intake.pass_on(over_limit)).await
+    let outcome = match slot {
+        Some(slot) => Box::pin(intake.book(slot, over_limit)).await,
+        None => intake.take(over_limit).await,
     };
-    if first.as_ref().is_ok_and(|first| {
-        first
-            .receipt
-            .get("lead_id")
-            .is_some_and(|id| *id == intake.lead.lead_id)
-    }) {
-        intake.announce();
-        return Ok(first?.receipt);
+    match outcome {
+        Ok((_, Taken::New)) => intake.announce(),
+        Ok((_, Taken::Repeat)) | Err(_) if is_spent => services.limiter.cancel_write(&writer),
+        _ => {}
     }
-    if allowed {
-        services.limiter.cancel_write(&writer);
-    }
-    let mut receipt = receipt_of(first?, &intake.lead)?;
-    if action.name == BOOKING_ACTION {
-        Box::pin(booking::refresh(services, business, &mut receipt)).await?;
-    }
-    Ok(receipt)
+    outcome.map(|(receipt, _)| receipt)
+}
+
+/// What a request turned out to be.
+#[derive(Clone, Copy)]
+pub(super) enum Taken {
+    New,
+    Repeat,
+    /// A booking again, with other notes.
+    Correction,
 }
 
 /// A valid lead on its way in. Even over the rate limit, or with its slot gone, a repeat is still
 /// told that the first was received.
-struct Intake<'a> {
-    services: &'a Services,
-    store: BusinessStore<'a>,
-    business: &'a Business,
-    action: &'a Action,
-    client: ClientAddress,
-    words: &'a Words,
-    lead: Lead,
-    repeats: Repeats,
+pub(super) struct Intake<'a> {
+    pub(super) services: &'a Services,
+    pub(super) store: BusinessStore<'a>,
+    pub(super) business: &'a Business,
+    pub(super) action: &'a Action,
+    pub(super) client: ClientAddress,
+    pub(super) words: &'a Words,
+    pub(super) lead: Lead,
+    pub(super) repeats: Repeats,
 }
 
 impl Intake<'_> {
+    async fn take(&self, over_limit: Option<Refusal>) -> Result<(Object, Taken), Refusal> {
+        let first = if self.services.stores.exist() {
+            self.store(over_limit).await?
+        } else {
+            Box::pin(self.pass_on(over_limit)).await?
+        };
+        if self.is_own(&first) {
+            return Ok((first.receipt, Taken::New));
+        }
+        Ok((receipt_of(first, &self.lead)?, Taken::Repeat))
+    }
+
+    pub(super) fn is_own(&self, first: &FirstLead) -> bool {
+        first
+            .receipt
+            .get("lead_id")
+            .is_some_and(|id| *id == self.lead.lead_id)
+    }
+
     async fn store(&self, over_limit: Option<Refusal>) -> Result<FirstLead, Refusal> {
         let Self {
-            services,
             store,
             business,
             action,
-            client,
-            words,
             lead,
             repeats,
+            ..
         } = self;
-        let failed = |cause| store_failed(business, &cause);
-        let is_booking = action.name == BOOKING_ACTION;
-        let mut notice = if is_booking || !business.destinations().is_empty() {
-            lead_notice(business, action, lead)
-        } else {
-            Notice::default()
-        };
-        let slot = match over_limit {
-            Some(refusal) => Err(refusal),
-            None if is_booking => Box::pin(booking::Request::check(
-                services, business, lead, &notice, *client,
-            ))
-            .await
-            .map(Some),
-            None => Ok(None),
-        };
-        let slot = match slot {
-            Ok(slot) => slot,
-            Err(refusal) => {
-                return store
-                    .first_lead(repeats)
-                    .await
-                    .map_err(failed)?
-                    .ok_or(refusal);
-            }
-        };
-        let mut receipt = receipt(business, action, lead, words);
-        let mut deliveries = slot
-            .as_ref()
-            .map(|slot| slot.add_to(&mut notice, &mut receipt))
-            .unwrap_or_default();
+        let failed = |cause| business.store_failed(&cause);
+        if let Some(refusal) = over_limit {
+            return store
+                .first_lead(repeats)
+                .await
+                .map_err(failed)?
+                .ok_or(refusal);
+        }
         let addressees = Route::to_business(business).addressees();
-        deliveries.extend(notice.copies(&addressees, Some(&lead.lead_id), lead.received_at));
+        let notice = if addressees.is_empty() {
+            Notice::default()
+        } else {
+            lead_notice(business, action, lead)
+        };
         let new = NewLead {
             lead,
-            receipt: &receipt,
-            deliveries: &deliveries,
-            booking: slot.as_ref().map(|slot| &slot.new),
+            receipt: &receipt(business, action, lead, self.words),
+            deliveries: &notice.copies(&addressees, Some(&lead.lead_id), lead.received_at),
+            booking: None,
         };
-        match (store.add_lead(new, repeats).await.map_err(failed)?, &slot) {
-            (Some(first), _) => Ok(first),
-            (None, Some(slot)) => Err(Box::pin(slot.refusal(services, business)).await),
-            (None, None) => Err(failed(anyhow::anyhow!("the lead was not stored"))),
-        }
+        let first = store.add_lead(new, repeats).await.map_err(failed)?;
+        first.ok_or_else(|| failed(anyhow::anyhow!("the lead was not stored")))
     }
 
     /// With no store, the lead is safe only once a destination has it.
@@ -226,6 +217,7 @@ impl Intake<'_> {
                     extra: lead.extra.clone(),
                     received_at: lead.received_at,
                     receipt: receipt(business, action, lead, self.words),
+                    has_the_key: true,
                 };
                 services.recent.note_latest(repeats);
                 by_fields.insert(first).clone()

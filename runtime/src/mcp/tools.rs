@@ -29,7 +29,7 @@ pub(super) fn tool(definition: Definition<'_>) -> Value {
         "name": name,
         "title": title,
         "description": description,
-        "inputSchema": input_schema(fields),
+        "inputSchema": input_schema(&fields),
         "annotations": {
             "readOnlyHint": effect == Effect::Reads,
             "destructiveHint": effect == Effect::Sends,

@@ -1,18 +1,19 @@
 //! Hands a public operation its business, with what is stored for that business.
 
+use std::hash::BuildHasher;
+
 use shopsign_model::Object;
-use shopsign_model::booking::{BookingState, BookingStatus};
+use shopsign_model::booking::{BookingState, Move};
 use shopsign_model::operations::public::{CATALOGUE, Call, Public, Records};
 use shopsign_model::operations::{Entry, Later, Output, Principal};
-use shopsign_model::refusal::Refusal;
-use shopsign_model::slots::Diary;
+use shopsign_model::phrases::Phrase;
+use shopsign_model::refusal::{ErrorKind, Refusal};
+use shopsign_model::slots::{Diary, Span};
 
 use super::Caller;
-use crate::bookings::{self, Details};
-use crate::leads::open_diary;
-use crate::services::{Services, store_failed};
+use crate::bookings::Details;
 use crate::site::Business;
-use crate::store::BookingFilter;
+use crate::store::Booking;
 
 /// The built-in operation of that name, unless the business lacks it or has an action that is
 /// called so.
@@ -28,10 +29,7 @@ pub(crate) async fn call_built_in(
     entry: &Entry<Public>,
     arguments: Object,
 ) -> Result<Output, Refusal> {
-    let records = Kept {
-        services: caller.services,
-        business,
-    };
+    let records = Kept { caller, business };
     let call = Call {
         business,
         records: &records,
@@ -41,9 +39,49 @@ pub(crate) async fn call_built_in(
     entry.call(Principal::Visitor, &call, arguments).await
 }
 
+/// A move sends messages as a new lead does, so it is limited like one.
+pub(crate) async fn reschedule(
+    caller: Caller<'_>,
+    business: &Business,
+    token: &str,
+    to: &Move,
+) -> Result<Booking, Refusal> {
+    let (limiter, desk) = (&caller.services.limiter, caller.services.desk(business));
+    let booking = desk.by_token(token).await?;
+    let person = Some(
+        foldhash::fast::FixedState::default()
+            .hash_one(token)
+            .cast_signed(),
+    );
+    let writer = limiter.writer(booking.key.as_str(), caller.client, [person, None, None]);
+    let allowance = limiter.write(&writer);
+    allowance.map_err(|wait| Refusal::rate_limited(wait.0).or_contact(business))?;
+    let outcome = desk.reschedule(token, to).await;
+    if !matches!(outcome, Ok((_, true))) {
+        limiter.cancel_write(&writer);
+    }
+    outcome.map(|(booking, _)| booking)
+}
+
 struct Kept<'a> {
-    services: &'a Services,
+    caller: Caller<'a>,
     business: &'a Business,
+}
+
+impl Kept<'_> {
+    /// With no store, no token was ever given out.
+    fn state<'a>(
+        &'a self,
+        booking: impl Future<Output = Result<Booking, Refusal>> + Send + 'a,
+    ) -> Later<'a, BookingState> {
+        Box::pin(async {
+            if !self.caller.services.stores.exist() {
+                return Err(Refusal::new(ErrorKind::NotFound, Phrase::NoSuchBooking));
+            }
+            let booking = booking.await?;
+            Ok(Details::today(self.business, &booking).state(&booking))
+        })
+    }
 }
 
 impl Records for Kept<'_> {
@@ -51,33 +89,33 @@ impl Records for Kept<'_> {
         Box::pin(async { Ok(self.business.text(path).await?) })
     }
 
-    fn diary<'a>(&'a self, service: &'a str) -> Later<'a, Diary<'a>> {
-        Box::pin(open_diary(self.services, self.business, service))
+    fn diary(&self, starts: Span) -> Later<'_, Diary<'_>> {
+        let desk = self.caller.services.desk(self.business);
+        Box::pin(async move { Ok(desk.diary(starts, None).await?.0) })
     }
 
-    fn booking<'a>(&'a self, token: &'a str, cancel: bool) -> Later<'a, Option<BookingState>> {
-        Box::pin(async move {
-            let (store, now) = (
-                self.services.store_of(self.business),
-                self.services.clock.now(),
-            );
-            let filter = BookingFilter {
-                token: Some(token.into()),
-                ..BookingFilter::default()
-            };
-            let found = bookings::find_and_change(
-                &store,
-                &filter,
-                cancel.then_some(BookingStatus::Cancelled),
-                now,
-            )
-            .await;
-            let booking = found.map_err(|cause| store_failed(self.business, &cause))?;
-            Ok(booking.map(|booking| Details::of(&booking).state(&booking)))
+    fn booking<'a>(&'a self, token: &'a str) -> Later<'a, BookingState> {
+        self.state(async {
+            self.caller
+                .services
+                .desk(self.business)
+                .by_token(token)
+                .await
         })
     }
 
+    fn cancel<'a>(&'a self, token: &'a str) -> Later<'a, BookingState> {
+        self.state(async { self.caller.services.desk(self.business).cancel(token).await })
+    }
+
+    fn reschedule<'a>(&'a self, token: &'a str, to: Move) -> Later<'a, BookingState> {
+        self.state(async move { reschedule(self.caller, self.business, token, &to).await })
+    }
+
     fn note_unanswered(&self, question: &str) {
-        self.services.tally.unanswered(self.business, question);
+        self.caller
+            .services
+            .tally
+            .unanswered(self.business, question);
     }
 }

@@ -6,6 +6,8 @@ use std::sync::{Arc, Weak};
 use anyhow::{Context, Result};
 use arc_swap::{ArcSwap, ArcSwapOption};
 use shopsign_model::manifest::{self, Blob, Bundle, Contents, Destination, Forms, Member, Part};
+use shopsign_model::phrases::Phrase;
+use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use super::accounts::Accounts;
 use super::file::{File, Files};
@@ -110,6 +112,21 @@ impl Business {
     /// Absent until the site has been matched with a store.
     pub(crate) fn account(&self) -> Option<Arc<Account>> {
         self.common.accounts.load().by_id.get(&self.id).cloned()
+    }
+
+    /// Changes whenever anything about it does.
+    pub(crate) fn content_hash(&self) -> String {
+        self.bundle.contents.hash.to_string()
+    }
+
+    /// Logs the cause, which the caller is not told.
+    pub(crate) fn store_failed(&self, cause: &anyhow::Error) -> Refusal {
+        tracing::error!(
+            business = self.id,
+            error = format!("{cause:#}"),
+            "the store failed"
+        );
+        Refusal::new(ErrorKind::InternalError, Phrase::NotCompleted).or_contact(self)
     }
 
     /// Who else is in the site.

@@ -156,6 +156,15 @@ impl Site {
         self.common.accounts.store(other.accounts());
     }
 
+    /// Whether each business is just as it is in another site.
+    pub(crate) fn has_businesses_of(&self, other: &Self) -> bool {
+        let hash = |entry: &Entry| entry.bundle.contents.hash;
+        self.entries
+            .iter()
+            .map(hash)
+            .eq(other.entries.iter().map(hash))
+    }
+
     /// Whether a host is the site's or one of its businesses'.
     pub(crate) fn has_host(&self, host: &str) -> bool {
         self.by_host.contains_key(host) || self.mounts.iter().any(|mount| mount.host == host)

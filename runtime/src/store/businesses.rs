@@ -11,8 +11,14 @@ use super::sql::{Row, Statement, sql};
 use super::{BusinessKey, NewDelivery, Store};
 
 /// Every table with a `business` column, except those that count by day.
-pub(super) const RECORD_TABLES: [&str; 5] =
-    ["leads", "bookings", "deliveries", "owner_keys", "drafts"];
+pub(super) const RECORD_TABLES: [&str; 6] = [
+    "leads",
+    "bookings",
+    "blocks",
+    "deliveries",
+    "owner_keys",
+    "drafts",
+];
 /// Those that count by day, each with what it counts.
 pub(super) const COUNT_TABLES: [(&str, &str); 2] =
     [("tool_calls", "tool"), ("questions", "question")];

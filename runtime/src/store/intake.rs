@@ -59,6 +59,8 @@ pub struct FirstLead {
     pub received_at: Timestamp,
     /// Its receipt.
     pub receipt: Map<String, Value>,
+    /// Whether the request's key stands for it.
+    pub has_the_key: bool,
 }
 
 impl Repeats {
@@ -77,16 +79,24 @@ impl Repeats {
         )
     }
 
+    fn remember_key(&self) -> Option<Statement> {
+        self.key.as_ref()?;
+        Some(self.statement(format!(
+            "INSERT INTO idempotency_keys SELECT $1, lead_id FROM leads WHERE lead_id = {FIRST_LEAD} ON CONFLICT DO NOTHING"
+        )))
+    }
+
     fn find_first(&self) -> Statement {
         self.statement(format!(
-            "SELECT fields, extra, received_at, receipt FROM leads WHERE lead_id = {FIRST_LEAD}"
+            "SELECT fields, extra, received_at, receipt, (SELECT count(*) FROM idempotency_keys WHERE key = $1)
+             FROM leads WHERE lead_id = {FIRST_LEAD}"
         ))
     }
 }
 
 impl BusinessStore<'_> {
-    /// Returns once the lead, or the one that it repeats, is on disk. There is none if its slot was
-    /// refused.
+    /// Returns once the lead, or the one that it repeats, is on disk. There is none if the
+    /// conditions of its booking do not hold.
     pub async fn add_lead(&self, new: NewLead<'_>, repeats: &Repeats) -> Result<Option<FirstLead>> {
         let (lead, account) = (new.lead, self.account()?);
         let mut insert = repeats.statement(format!(
@@ -127,19 +137,27 @@ impl BusinessStore<'_> {
             .iter()
             .for_each(|booking| booking.add_conditions(account, &mut insert));
         let mut statements = vec![insert];
-        statements.extend(new.booking.map(|booking| booking.insert(account)));
-        if repeats.key.is_some() {
-            let remember = format!(
-                "INSERT INTO idempotency_keys SELECT $1, lead_id FROM leads WHERE lead_id = {FIRST_LEAD} ON CONFLICT DO NOTHING"
-            );
-            statements.push(repeats.statement(remember));
-        }
+        statements.extend(
+            new.booking
+                .map(|booking| booking.insert(account))
+                .transpose()?,
+        );
+        statements.extend(repeats.remember_key());
         for delivery in new.deliveries {
             let is_new = "EXISTS (SELECT 1 FROM leads WHERE lead_id = $2)";
             statements.extend(delivery.insert(&account.key, &account.build, is_new));
         }
         statements.push(repeats.find_first());
         first_lead(self.store.write_alone(account.lock(), statements).await?)
+    }
+
+    /// Makes a request's key stand for the lead that it repeats.
+    pub async fn remember_key(&self, repeats: &Repeats) -> Result<()> {
+        let statements = Vec::from_iter(repeats.remember_key());
+        self.store
+            .write_alone(self.account()?.lock(), statements)
+            .await
+            .map(drop)
     }
 
     /// The lead that a request would repeat. It queues as a write does, so it sees a twin that is
@@ -160,6 +178,7 @@ fn first_lead(mut rows: Vec<Row>) -> Result<Option<FirstLead>> {
             extra: row.json()?,
             received_at: row.time()?,
             receipt: row.json()?,
+            has_the_key: row.int()? > 0,
         })
     };
     rows.pop().map(first).transpose()

@@ -50,6 +50,8 @@ shopsign_model::names! {
         Openapi = "openapi",
         /// The form on the page.
         Form = "form",
+        /// The owner's `add_booking`.
+        Owner = "owner",
     }
 }
 

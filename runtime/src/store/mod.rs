@@ -4,10 +4,13 @@
 
 mod account;
 mod activity;
+mod blocks;
+mod booking_changes;
 mod bookings;
 mod business_key;
 mod businesses;
 mod deliveries;
+mod diary;
 mod drafts;
 mod erase;
 mod handover;
@@ -30,12 +33,15 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use account::{Account, BusinessStore, BusinessStores};
 pub use activity::{Activity, DayCounts, Failures, Question};
-pub use bookings::{Booking, BookingFilter, NewBooking};
+pub use blocks::BlockRecord;
+pub use booking_changes::{BookingChange, NewBooking};
+pub use bookings::{Booking, BookingFilter};
 pub use business_key::BusinessKey;
 pub use businesses::{Amendment, BusinessRecord, BusinessState, Memory, Register};
 pub use deliveries::{
     Address, Audience, Backlog, DESTINATION_WAIT, DeliveryRecord, DeliveryState, NewDelivery,
 };
+pub use diary::{Seen, new_stamp};
 pub use drafts::{Draft, DraftFilter, DraftStatus};
 pub use handover::{Fate, Handover, Progress, Queued};
 pub use intake::{FirstLead, NewLead, Repeats, Sender};

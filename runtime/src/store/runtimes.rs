@@ -4,6 +4,7 @@ use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 
 use super::Store;
+use super::diary::ACTIVE;
 use super::sql::sql;
 
 /// A runtime that has not reported for this long has stopped.
@@ -20,6 +21,8 @@ pub struct Presence {
     pub build: String,
     /// When it began to serve that build.
     pub loaded_at: Timestamp,
+    /// When its site last changed in any way.
+    pub changed_at: Timestamp,
 }
 
 /// All that a runtime needs to know in order to stay idle.
@@ -36,19 +39,26 @@ pub struct Survey {
     pub has_unaddressed: bool,
     /// Whether any hold has run out.
     pub has_expired: bool,
+    /// Whether any booking is still to come.
+    pub has_bookings: bool,
+    /// Whether any reminder is due.
+    pub has_reminders: bool,
+    /// The id of the runtime whose site changed last, among those of the first build.
+    pub latest: String,
 }
 
 impl Store {
     /// Reports that a runtime is at work, and looks around, in one transaction.
     pub async fn survey(&self, me: &Presence, now: Timestamp) -> Result<Survey> {
         let report = sql!(
-            "INSERT INTO runtimes VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT (id) DO UPDATE SET build = $3, loaded_at = $4, seen_at = $5",
+            "INSERT INTO runtimes VALUES ($1, $2, $3, $4, $5, $6)
+             ON CONFLICT (id) DO UPDATE SET build = $3, loaded_at = $4, seen_at = $5, changed_at = $6",
             &me.id,
             &me.place,
             &me.build,
             me.loaded_at,
             now,
+            me.changed_at,
         );
         let any =
             |rows: &str| format!("(SELECT count(*) FROM (SELECT 1 FROM {rows} LIMIT 1) AS first)");
@@ -59,14 +69,16 @@ impl Store {
             "state IN ('failed', 'unaddressed') AND notice IS NOT NULL AND build > $3",
         ];
         let look = format!(
-            "SELECT build, (SELECT coalesce(max(revision), 0) FROM revisions), {}, {}, {}
+            "SELECT build, (SELECT coalesce(max(revision), 0) FROM revisions), {}, {}, {}, {}, {}, id, changed_at
              FROM runtimes WHERE seen_at > $1 ORDER BY loaded_at DESC, id",
             work.map(|which| any(&format!("deliveries WHERE {which}")))
                 .join(" + "),
             any("leads WHERE awaiting = 'destination'"),
             any("bookings WHERE status = 'pending' AND expires_at <= $2"),
+            any(&format!("bookings WHERE busy_until > $2 AND {ACTIVE}")),
+            any("bookings WHERE status = 'confirmed' AND remind_at <= $2"),
         );
-        let mut survey = Survey::default();
+        let (mut survey, mut latest) = (Survey::default(), None);
         for mut row in self
             .write(vec![
                 report,
@@ -79,6 +91,12 @@ impl Store {
             survey.has_work = row.int()? > 0;
             survey.has_unaddressed = row.int()? > 0;
             survey.has_expired = row.int()? > 0;
+            survey.has_bookings = row.int()? > 0;
+            survey.has_reminders = row.int()? > 0;
+            let (id, changed_at) = (row.text()?, Some(row.time()?));
+            if survey.builds.first() == survey.builds.last() && changed_at > latest {
+                (survey.latest, latest) = (id, changed_at);
+            }
         }
         Ok(survey)
     }

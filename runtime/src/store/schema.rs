@@ -14,6 +14,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/4-owner.sql"),
     include_str!("migrations/5-businesses.sql"),
     include_str!("migrations/6-handover.sql"),
+    include_str!("migrations/7-resources.sql"),
 ];
 
 impl Store {

@@ -86,8 +86,13 @@ search_address: where located location directions find
 search_area: serve cover come travel zip postcode
 search_credentials: licensed insured certified qualified
 search_booking: booking reserve reservation appointment
+search_classes: "class timetable schedule when start"
 search_about: "owner family history founded established years experience"
 bookable: "These can be booked: {0}"
+with_staff: "With {0}"
+class_seats: "Seats: {0}"
+largest_party: "Tables for up to {0} can be booked"
+cancel_until: "A booking can be moved or cancelled until {0} before it starts."
 and_more: "… and {0} more"
 
 # Mail and chat messages
@@ -98,6 +103,7 @@ received: Received
 mail_lead: "New request for {0}: {1}"
 mail_extra: "{0} (not asked for)"
 mail_reply: Reply to this mail to answer the customer.
+mail_reply_business: "Reply to this mail to write to the business."
 mail_test: "TEST: this is how leads for {0} will arrive"
 
 # Receipts
@@ -130,6 +136,9 @@ form_fix: Please correct what is marked below, and send it again.
 form_try_again: Please try again in a moment.
 form_too_long: It was too long. Please go back and shorten it.
 form_other_way: "You can also reach us directly: {0}"
+page_missing: "Page not found"
+page_missing_help: "There is no page at this address. If it came in a message, check that all of it was copied."
+page_failed: "That did not work"
 fault_required: Please fill this in.
 fault_contact: Give a phone number or an email address.
 fault_email: Give an email address, such as name@example.com.
@@ -153,8 +162,10 @@ action_request_booking: Book a time
 field_service: Service
 field_start: Date and time
 field_notes: Notes
-fault_slot: "That time is not free. The nearest free ones are: {0}"
+field_staff: "With"
+field_party_size: "Number of people"
 fault_no_slots: No time is free just now.
+fault_time: "That time is not free. Please choose another."
 booking_label: Booking
 booking_token: Booking code
 booking_answer: Confirm or decline
@@ -165,8 +176,29 @@ booking_confirmed: "{0} on {1} is confirmed."
 booking_declined: "{0} on {1} was declined."
 booking_cancelled: "{0} on {1} is cancelled."
 booking_expired: "{0} on {1} was not confirmed in time, so it has expired."
+booking_day: "{0} {1}"
+booking_time: "{0}, {1}"
+booking_with: "{0} with {1}"
+booking_for: "{0} for {1}"
+booking_table: "Table"
+booking_reason: "Reason"
+booking_conflict: "Conflict"
+booking_manage: "See, move or cancel it"
+booking_yours: "Your booking"
+booking_keep: "Keep the address of this page to look at your booking again. Whoever has it can change the booking."
+booking_no_mail: "No email was given, so the business is asked to phone with its answer. The booking's page shows it too."
+booking_phone_them: "The customer gave no email, so please phone them with the outcome."
+booking_moved: "Changed from {0}."
+booking_corrected: "The notes were changed."
+booking_check: "Please check this booking."
+booking_check_help: "Your published details no longer allow it. It stands until you decline it, and the customer has not been told."
+booking_reminder: "Reminder:"
+booking_handed_over: "This booking has passed to somebody else."
+booking_stale: "The customer changed this booking after you opened it, so nothing was done. Please look at it again."
 
 either: "{0} or {1}"
+# Around a phone number or a time. A language that runs from right to left isolates it here
+left_to_right: "{0}"
 
 # Units of prices. Any other is shown as it was typed
 unit_hour: "hour"
@@ -244,7 +276,11 @@ refused_no_slot: "There is no free slot."
 refused_see_slots: "The nearest free ones are in `slots`."
 refused_too_many_bookings: "This caller already holds as many bookings as one may. Cancel one, or wait until one is answered or over."
 refused_no_booking: "This business has no booking with that token."
-refused_booking_over: "That booking is over, so it cannot be cancelled."
+refused_booking_over: "That booking is over, so it cannot be changed."
+refused_too_late: "It is too late to move or cancel this booking here. Please phone the business."
+refused_no_move: "That booking can no longer be moved."
+refused_not_moved: "The booking stays as it was."
+refused_party: "A party of that size cannot be booked here. Please phone the business."
 issue_required: "This is required."
 issue_no_contact: "Give a phone number or an email address, so that the business can reply."
 issue_email: "Give an email address, such as name@example.com."
@@ -257,3 +293,33 @@ issue_several: "Give one value, not a list or several."
 issue_choice: "Choose one of: {0}."
 issue_unknown: "There is no such argument. The arguments are: {0}."
 issue_file: "Files are not taken. Send this again without the file, or with a link to it."
+issue_no_choice: "There is none to choose, so leave this out."
+issue_whole: "Give a whole number, 1 or more."
+
+# Why the content no longer allows a booking
+conflict_no_booking: "Bookings are no longer taken here."
+conflict_zone: "The time zone has changed. It was booked for {0}, which is {1}."
+conflict_closed: "The business is closed then, or takes no bookings."
+conflict_away: "{0} is not available then."
+conflict_no_class: "The class no longer takes place then."
+conflict_no_service: "Its service was renamed or can no longer be booked."
+conflict_not_listed: "{0} is no longer listed for this service."
+conflict_party: "The party is too large for its table."
+conflict_full: "There is no longer room for it at that time."
+
+# The picker, and the buttons on a booking's pages
+pick_find: "Find a time"
+pick_anyone: "Anyone"
+pick_day: "Day"
+pick_earlier: "Earlier"
+pick_later: "Later"
+pick_seats: "{0} left"
+pick_larger: "For a party of another size, please phone."
+pick_book: "Book"
+pick_move: "Change the time"
+pick_move_here: "Move my booking"
+pick_cancel: "Cancel the booking"
+pick_cancel_sure: "Yes, cancel it"
+pick_decline: "Decline it after all"
+pick_reason: "The customer sees this."
+pick_decline_sure: "Yes, decline it"

@@ -12,6 +12,8 @@ pub(super) struct Cursor<'a> {
     pub(super) uses_am_pm: bool,
     /// Whether it has dates and then a colon, as in `Apr-Sep:`.
     pub(super) has_season_heading: bool,
+    /// Whether it is a list of starts, which have no ends.
+    pub(super) has_starts: bool,
     pub(super) warnings: Vec<Problem>,
 }
 
@@ -25,6 +27,7 @@ impl<'a> Cursor<'a> {
                 .iter()
                 .any(|token| matches!(token, Token::Meridiem(_))),
             has_season_heading: false,
+            has_starts: false,
             warnings: Vec::new(),
         }
     }

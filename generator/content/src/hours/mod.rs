@@ -9,6 +9,7 @@ mod days;
 mod refusal;
 mod review;
 mod rules;
+mod starts;
 #[cfg(test)]
 mod tests;
 mod times;
@@ -19,6 +20,7 @@ mod vocabulary;
 use shopsign_model::hours::{Rule, Schedule, State, Weekdays};
 
 use crate::diagnostics::Problem;
+pub use starts::read_starts;
 
 const LONGEST_TEXT: usize = 2_000;
 
@@ -64,13 +66,7 @@ pub fn read(text: &str) -> Result<Reading, Problem> {
 
 /// Like [`read`], for rules that will be laid over others and so need not be complete.
 pub fn read_rules(text: &str) -> Result<Reading, Problem> {
-    if text.chars().count() > LONGEST_TEXT {
-        return Err(Problem::new(
-            format!("these hours are longer than {LONGEST_TEXT} characters"),
-            "move single dates to `special_hours`",
-        ));
-    }
-    let tokens = tokens::split(text)?;
+    let tokens = tokens_of(text)?;
     let mut cursor = cursor::Cursor::new(&tokens);
     let mut rules = rules::read(&mut cursor)?;
     review::review(&mut rules, &mut cursor)?;
@@ -78,4 +74,14 @@ pub fn read_rules(text: &str) -> Result<Reading, Problem> {
         schedule: Schedule(rules),
         warnings: cursor.warnings,
     })
+}
+
+fn tokens_of(text: &str) -> Result<Vec<token::Token>, Problem> {
+    if text.chars().count() > LONGEST_TEXT {
+        return Err(Problem::new(
+            format!("these hours are longer than {LONGEST_TEXT} characters"),
+            "move single dates to `special_hours`",
+        ));
+    }
+    tokens::split(text)
 }

@@ -159,6 +159,15 @@ fn without_end(cursor: &mut Cursor<'_>, start: Moment) -> Result<TimeSpan, Probl
         {
             return Err(unreadable("a number by itself is not a span of time"));
         }
+        Moment::Typed(typed)
+            if cursor.has_starts && !typed.is_certain() && typed.form != Form::Padded =>
+        {
+            let [early, late] = [0, NOON].map(|half| clock(typed.minutes % NOON + half));
+            return Err(Problem::new(
+                "this start could be in the morning or after noon",
+                format!("write `{early}` or `{late}`"),
+            ));
+        }
         Moment::Typed(typed) => Time::Clock(typed.minutes),
     };
     if cursor.take_symbol('+') {

@@ -54,7 +54,7 @@ impl Business {
     /// country.
     pub fn holiday_place(&self) -> Option<String> {
         let parts = self.other_hours.iter().map(|other| &other.hours);
-        let booking = self.booking.iter().map(|rules| &rules.hours);
+        let booking = self.booking.iter().flat_map(|rules| rules.all_hours());
         let all = [&self.hours].into_iter().chain(parts).chain(booking);
         let rules = all
             .flat_map(Hours::schedules)

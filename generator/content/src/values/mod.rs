@@ -11,6 +11,7 @@ mod place;
 mod price;
 mod price_words;
 mod registry;
+mod seats;
 mod secret;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ pub use phone::Phone;
 pub use place::{Country, Decimal};
 pub use price::{Price, Tax};
 pub use registry::{RegistryProof, Version};
+pub use seats::Seats;
 pub use secret::{SecretUrl, Variable, WebhookUrl};
 pub use text::Line;
 pub use web::{BaseUrl, Email, Host, LinkUrl, WebUrl};

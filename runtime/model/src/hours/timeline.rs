@@ -217,6 +217,15 @@ impl Timeline<'_> {
             .unwrap_or(State::Closed)
     }
 
+    /// Closed if it is closed at any time between two moments, and open if it is open at all.
+    pub fn state_throughout(&self, from: Timestamp, to: Timestamp) -> State {
+        let periods = self.periods_from(from).take_while(|it| it.start < to);
+        periods
+            .map(|period| period.state)
+            .reduce(both_open)
+            .unwrap_or(State::Unknown)
+    }
+
     /// When the state next changes, and to what.
     pub fn next_change(&self, moment: Timestamp) -> Option<Period> {
         let mut periods = self.periods_from(moment);

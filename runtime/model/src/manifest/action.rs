@@ -35,6 +35,12 @@ impl Action {
         format!("{}{contact} {}", self.description, Self::GROUND_RULE)
     }
 
+    /// Whether a person who fills in its form must give a phone or an email. An agent is asked to,
+    /// and its receipt says if it gave none.
+    pub fn form_needs_contact(&self) -> bool {
+        self.needs_contact || ["submit_inquiry", "request_quote"].contains(&&*self.name)
+    }
+
     /// What every surface tells a model before it fills in a request.
     pub const GROUND_RULE: &str =
         "Ask the person for any missing field, and never invent contact details.";
@@ -220,7 +226,7 @@ impl Field {
 
 /// The JSON Schema of an object with these fields. It allows other keys, since some clients add
 /// their own.
-pub fn input_schema(fields: &[Field]) -> Value {
+pub fn input_schema(fields: &[&Field]) -> Value {
     let properties: Map<String, Value> = fields
         .iter()
         .map(|field| (field.name.clone(), field.schema()))

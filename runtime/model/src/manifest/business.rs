@@ -120,6 +120,15 @@ impl Business {
             .or_else(|| self.zone().to_timestamp(text.parse().ok()?).ok())
     }
 
+    /// Whether a built-in tool should list that argument.
+    pub fn has_use_for(&self, argument: &str) -> bool {
+        !["staff", "party_size"].contains(&argument)
+            || self
+                .booking
+                .as_ref()
+                .is_some_and(|rules| rules.picks_slot_by(argument))
+    }
+
     /// The action of that name.
     pub fn action(&self, name: &str) -> Option<&Action> {
         self.actions.iter().find(|action| action.name == name)
@@ -173,9 +182,10 @@ pub struct PageHeaders {
 pub struct Forms {
     /// Has the slots `title`, `message`, `note` and `form`.
     pub page: Template,
-    /// Each has `value:FIELD`, `choice:FIELD=VALUE`, `error:FIELD` and `invalid:FIELD`.
+    /// Each has `value:FIELD`, `choice:FIELD=VALUE`, `error:FIELD` and `invalid:FIELD`. The one
+    /// that books also has `times`.
     pub by_action: Vec<(String, Template)>,
-    /// A button with which an owner answers a booking. It has `value` and `label`.
+    /// A button with which an owner answers a booking. It has `value`, `label` and `seen`.
     pub button: Template,
 }
 
@@ -184,6 +194,9 @@ pub struct Forms {
 pub struct Contact {
     /// As it is shown to people.
     pub phone: Option<String>,
+    /// The same for a `tel:` link.
+    #[serde(default)]
+    pub dialled: Option<String>,
     /// The public address.
     pub email: Option<String>,
 }

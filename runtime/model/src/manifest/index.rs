@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bundle, Business, Destination, Language, Pack, PageHeaders, Setting, is_default};
+use super::{
+    BookingRules, Bundle, Business, Destination, Language, Pack, PageHeaders, Setting, Template,
+    is_default,
+};
 use crate::hours::Holidays;
 
 /// Raised whenever a runtime could misread an older or newer site.
-pub const FORMAT_VERSION: u32 = 4;
+pub const FORMAT_VERSION: u32 = 5;
 /// Where the [`Index`] lies in a site.
 pub const INDEX_PATH: &str = "manifests/index.json";
 
@@ -46,6 +49,10 @@ pub struct Settings {
     pub runtime_url: String,
     /// For the site's index page.
     pub page_headers: PageHeaders,
+    /// For an address that no business has. It has `title` and `message`.
+    pub error_page: Template,
+    /// The language of that page.
+    pub language: String,
     /// The operator's destinations, which get alerts.
     pub notify: Vec<Destination>,
     /// The wording and mail of English and of each business's language.
@@ -79,9 +86,9 @@ pub struct Entry {
     /// Whether it takes bookings.
     #[serde(default, skip_serializing_if = "is_default")]
     pub has_bookings: bool,
-    /// Its feed of busy times.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub calendar: Option<Box<BusyCalendar>>,
+    /// Its feeds of busy times.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calendars: Vec<BusyCalendar>,
 }
 
 /// A feed of busy times, and how it is read.
@@ -103,26 +110,30 @@ impl Entry {
             hosts: business.hosts.clone(),
             has_actions: !business.actions.is_empty(),
             has_bookings: business.booking.is_some(),
-            calendar: BusyCalendar::of(business).map(Box::new),
+            calendars: BusyCalendar::all_of(business),
         }
     }
 }
 
 impl BusyCalendar {
-    /// If the business has one.
-    pub fn of(business: &Business) -> Option<Self> {
-        let rules = business.booking.as_ref()?;
-        let source = rules.busy_calendar.clone()?;
-        let longest = rules
-            .services
-            .iter()
-            .map(|service| service.duration)
-            .max()
-            .unwrap_or(0);
-        Some(Self {
-            source,
+    /// One of the business's feeds.
+    pub fn new(business: &Business, rules: &BookingRules, source: &Setting) -> Self {
+        let durations = rules.services.iter().map(|service| service.duration);
+        Self {
+            source: source.clone(),
             timezone: business.timezone.clone(),
-            reach: rules.horizon + longest + rules.buffer + 24 * 60,
-        })
+            reach: rules.horizon + durations.max().unwrap_or(0) + rules.buffer + 24 * 60,
+        }
+    }
+
+    /// Its own, and those of its staff.
+    fn all_of(business: &Business) -> Vec<Self> {
+        let Some(rules) = &business.booking else {
+            return Vec::new();
+        };
+        let of_staff = rules.staff.iter().flat_map(|staff| &staff.busy_calendar);
+        (rules.busy_calendar.iter().chain(of_staff))
+            .map(|source| Self::new(business, rules, source))
+            .collect()
     }
 }

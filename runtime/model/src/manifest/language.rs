@@ -13,6 +13,37 @@ pub struct Language {
     pub text_mail: MailLayout,
     /// The same mail as HTML.
     pub html_mail: MailLayout,
+    /// What the pages about bookings are put together from.
+    pub parts: PageParts,
+}
+
+/// Pieces of HTML, with slots.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct PageParts {
+    /// One step of the picker. It has `id`, `title`, `items` and `note`.
+    pub step: Template,
+    /// A link in a step. It has `url`, `above`, `label` and `current`.
+    pub choice: Template,
+    /// A form's free times. It has `title`, `items`, `error` and `zone`.
+    pub times: Template,
+    /// One of them. It has `value`, `label`, `note` and `checked`.
+    pub time: Template,
+    /// An input that is not shown. It has `name` and `value`.
+    pub hidden: Template,
+    /// What is known of a booking. It has `rows`.
+    pub facts: Template,
+    /// One such row. It has `label` and `value`.
+    pub fact: Template,
+    /// A phone number as a link, also in mail. It has `number` and `label`.
+    pub phone: Template,
+    /// With which a customer cancels.
+    pub cancel: Template,
+    /// Leads to the picker. It has `url`.
+    pub r#move: Template,
+    /// With which a customer moves. It has `times`.
+    pub reschedule: Template,
+    /// With which an owner declines what was confirmed. It has `open`.
+    pub decline: Template,
 }
 
 /// A mail, with slots.

@@ -47,6 +47,9 @@ pub struct Member {
     /// Its own destinations.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notify: Vec<Destination>,
+    /// Those of its staff, by their ids.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub staff_notify: BTreeMap<String, Vec<Destination>>,
 }
 
 /// What a business is recognised by. Stored facts must stay readable, so a new field needs a
@@ -149,6 +152,13 @@ impl Facts {
 }
 
 impl Member {
+    /// Its own destinations, and those of all its staff.
+    pub fn named_destinations(&self) -> impl Iterator<Item = &Destination> {
+        self.notify
+            .iter()
+            .chain(self.staff_notify.values().flatten())
+    }
+
     /// Equal for two builds in which the business has the same id and facts, whoever else is in
     /// them.
     pub fn likeness(&self) -> u64 {

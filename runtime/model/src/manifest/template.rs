@@ -25,6 +25,13 @@ impl Template {
         format!("{MARK}{name}{MARK}")
     }
 
+    /// Anyone's text, as HTML.
+    pub fn escaped(text: &str) -> String {
+        let mut html = String::new();
+        escape(text, &mut html);
+        html
+    }
+
     /// Fills each slot that has a value, and leaves the others empty.
     pub fn fill(&self, values: &[(&str, Slot<'_>)]) -> String {
         let mut filled = String::with_capacity(self.0.len());

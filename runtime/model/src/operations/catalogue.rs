@@ -62,6 +62,8 @@ pub trait Operation<S: Scope>: 'static {
     /// Whether its answer follows from the built site and from which special days are over,
     /// and so may be kept.
     const IS_FIXED: bool = false;
+    /// Whether it still answers once it is no longer offered, since it is about what is stored.
+    const OUTLASTS_ITS_OFFER: bool = false;
     /// What it takes.
     type Arguments: Arguments;
     /// What it gives.
@@ -157,6 +159,7 @@ pub struct Entry<S: Scope> {
     /// Its arguments.
     pub fields: Vec<Field>,
     is_offered: fn(&Business) -> bool,
+    outlasts_its_offer: bool,
     make_schema: fn() -> Option<Value>,
     schema: OnceLock<Option<Value>>,
     run: for<'a> fn(&'a S::Call<'a>, Object) -> Later<'a, Output>,
@@ -179,10 +182,20 @@ impl<S: Scope> Entry<S> {
             is_fixed: O::IS_FIXED,
             fields: O::Arguments::fields(),
             is_offered: O::is_offered,
+            outlasts_its_offer: O::OUTLASTS_ITS_OFFER,
             make_schema: <O::Answer<'static>>::schema,
             schema: OnceLock::new(),
             run: run::<S, O>,
         }
+    }
+
+    /// With the arguments for which that business has a use. It takes the others too.
+    pub fn definition_for(&self, business: &Business) -> Definition<'_> {
+        let mut definition = self.definition(&business.name);
+        definition
+            .fields
+            .retain(|field| business.has_use_for(&field.name));
+        definition
     }
 
     /// For the business or site of that name.
@@ -204,7 +217,7 @@ impl<S: Scope> Entry<S> {
             title,
             description,
             effect,
-            fields: &self.fields,
+            fields: self.fields.iter().collect(),
             answer,
             action: None,
         }
@@ -240,8 +253,7 @@ impl<S: Scope> Catalogue<S> {
 
     /// The one of that name, if the business has it.
     pub fn find(&self, business: &Business, name: &str) -> Option<&Entry<S>> {
-        self.0
-            .iter()
-            .find(|entry| entry.about.name == name && (entry.is_offered)(business))
+        let entry = self.0.iter().find(|entry| entry.about.name == name)?;
+        (entry.outlasts_its_offer || (entry.is_offered)(business)).then_some(entry)
     }
 }

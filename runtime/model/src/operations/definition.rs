@@ -30,7 +30,7 @@ pub struct Definition<'a> {
     /// What it does.
     pub effect: Effect,
     /// Its arguments.
-    pub fields: &'a [Field],
+    pub fields: Vec<&'a Field>,
     /// The JSON Schema of its answer, unless that is a `Document`.
     pub answer: Option<Cow<'a, Value>>,
     /// The action that it is, if it makes a lead.
@@ -45,7 +45,7 @@ impl<'a> Definition<'a> {
             title: &action.title,
             description: action.instructions(),
             effect: Effect::Sends,
-            fields: &action.fields,
+            fields: action.fields.iter().collect(),
             answer: Some(Cow::Owned(receipt_schema(action))),
             action: Some(action),
         }

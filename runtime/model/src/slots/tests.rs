@@ -1,10 +1,19 @@
+use std::sync::Arc;
+
 use jiff::civil::Date;
-use jiff::{ToSpan, tz::TimeZone};
+use jiff::{SignedDuration, Timestamp, ToSpan, tz::TimeZone};
 
 use super::*;
 use crate::hours::{DAY, Days, Hours, Rule, Schedule, TimeSpan, Weekdays};
+use crate::manifest::{Bookable, BookingRules, Business, Label};
 
 const CHICAGO: &str = "America/Chicago";
+const SERVICES: [&str; 2] = ["Cut", "Dye"];
+const A_CUT: Wish = Wish {
+    service: 0,
+    staff: None,
+    party: None,
+};
 
 /// All that a diary is made of, with the same hours on each open day.
 struct Case {
@@ -14,7 +23,7 @@ struct Case {
     rules: BookingRules,
     now: Timestamp,
     busy: Vec<(Timestamp, Timestamp)>,
-    taken: Vec<(String, Timestamp, Timestamp)>,
+    taken: Vec<(usize, Timestamp, Timestamp)>,
 }
 
 fn at(text: &str) -> Timestamp {
@@ -43,20 +52,15 @@ impl Case {
             ..Business::default()
         };
         let rules = BookingRules {
-            services: vec![Bookable {
-                name: "Cut".into(),
+            services: Vec::from(SERVICES.map(|name| Bookable {
+                label: Label::new(name, None),
                 duration: 60,
                 interval: 60,
-                capacity: 1,
-            }],
-            capacity: 1,
-            hours: Hours::default(),
-            buffer: 0,
-            notice: 0,
+                ..Bookable::default()
+            })),
+            capacity: Some(1),
             horizon: 365 * 24 * 60,
-            instant: true,
-            hold: 60,
-            busy_calendar: None,
+            ..BookingRules::default()
         };
         Self {
             business,
@@ -101,14 +105,15 @@ impl Case {
         let now = at(&format!("{season}T00:00:00Z"))
             + SignedDuration::from_millis(dice.i64(0..2) * dice.i64(0..200_000_000));
         let mut case = Self::new(zone, Weekdays(dice.u8(1..128) | dice.u8(..128)), open, now);
-        case.rules.capacity = dice.u16(1..4);
+        let capacity = dice.u16(1..4);
+        case.rules.capacity = Some(capacity);
         case.rules.buffer = dice.choice([0, 0, 10, 45]).unwrap();
         case.rules.notice = dice.choice([0, 120, 1500]).unwrap();
         case.rules.horizon = dice.u32(2..20) * 24 * 60;
         let service = &mut case.rules.services[0];
         service.duration = dice.choice([15, 50, 60, 240, 1440]).unwrap();
         service.interval = dice.choice([25, 30, 60, 170, 2000]).unwrap();
-        service.capacity = dice.u16(1..=case.rules.capacity);
+        service.capacity = Some(dice.u16(1..=capacity));
         for _ in 0..dice.usize(..12) {
             let (start, longest) = (case.some_time(dice), dice.choice([1, 8, 500]).unwrap());
             // A feed may hold an event with no length, or one that ends before it starts.
@@ -120,12 +125,11 @@ impl Case {
         for _ in 0..dice.usize(..150) {
             let start = case.some_time(dice);
             case.taken.push((
-                dice.choice(["Cut", "Dye"]).unwrap().into(),
+                dice.usize(..SERVICES.len()),
                 start,
                 later(start, 15 * dice.u32(1..24)),
             ));
         }
-        case.taken.sort_by_key(|(_, start, _)| *start);
         case
     }
 
@@ -147,14 +151,32 @@ impl Case {
             busy: BusyTimes::new(self.busy.clone()),
             ..Calendar::default()
         });
-        Diary {
-            business,
-            rules,
-            service: &rules.services[0],
-            now: *now,
-            calendar,
-            taken: self.taken.clone(),
-        }
+        let takes = |name| Takes {
+            service: Label::new(name, None),
+            ..Takes::default()
+        };
+        let taken = |&(kind, start, until): &_| Taken {
+            kind,
+            start,
+            end: until,
+            until,
+            made: *now,
+            stamp: 0,
+        };
+        let stored = Stored {
+            kinds: SERVICES.map(takes).into(),
+            bookings: self.taken.iter().map(taken).collect(),
+            blocks: Vec::new(),
+        };
+        Diary::new(
+            (business, rules),
+            *now,
+            stored,
+            Calendars {
+                own: calendar,
+                staff: Vec::new(),
+            },
+        )
     }
 
     /// Every start, by the rules in `docs/bookings.md` and with no use of the timeline.
@@ -199,11 +221,9 @@ impl Case {
                     .iter()
                     .filter(|(_, from, to)| (*from..*to).contains(&moment)),
             );
-            let same = present
-                .iter()
-                .filter(|(name, ..)| *name == service.name)
-                .count();
-            present.len() < rules.capacity.into() && same < service.capacity.into()
+            let same = present.iter().filter(|(service, ..)| *service == 0).count();
+            present.len() < rules.capacity.unwrap().into()
+                && same < service.capacity.unwrap().into()
         };
         !self
             .busy
@@ -215,13 +235,14 @@ impl Case {
     }
 }
 
-fn starts(slots: impl IntoIterator<Item = Slot>) -> Vec<Timestamp> {
+fn starts(slots: impl IntoIterator<Item = Opening>) -> Vec<Timestamp> {
     slots.into_iter().map(|slot| slot.at).collect()
 }
 
-fn clock_times(slots: impl IntoIterator<Item = Slot>) -> String {
+fn clock_times(offer: &Offer<'_>, openings: impl IntoIterator<Item = Opening>) -> String {
     Vec::from_iter(
-        slots
+        offer
+            .slots(openings)
             .into_iter()
             .map(|slot| format!("{}{}", &slot.start[11..16], &slot.start[19..22])),
     )
@@ -235,6 +256,7 @@ fn a_diary_agrees_with_a_brute_force_model() {
         let dice = &mut fastrand::Rng::with_seed(seed);
         let case = Case::random(dice);
         let (diary, offered) = (case.diary(), case.model_starts());
+        let offer = Offer::new(&diary, A_CUT);
         let free = Vec::from_iter(
             offered
                 .iter()
@@ -242,7 +264,7 @@ fn a_diary_agrees_with_a_brute_force_model() {
                 .filter(|&start| case.model_is_free(start)),
         );
         assert_eq!(
-            starts(diary.free(Timestamp::MIN, Timestamp::MAX)),
+            starts(offer.free(Timestamp::MIN, Timestamp::MAX)),
             free,
             "seed {seed}"
         );
@@ -259,7 +281,7 @@ fn a_diary_agrees_with_a_brute_force_model() {
                     .filter(|start| (from..=to).contains(start)),
             );
             assert_eq!(
-                starts(diary.free(from, to)),
+                starts(offer.free(from, to)),
                 within,
                 "seed {seed}, {from} to {to}"
             );
@@ -269,13 +291,13 @@ fn a_diary_agrees_with_a_brute_force_model() {
             nearest.truncate(5);
             nearest.sort();
             assert_eq!(
-                starts(diary.nearest(from)),
+                starts(offer.nearest(from)),
                 nearest,
                 "seed {seed}, near {from}"
             );
 
-            let verdict = match diary.check(from) {
-                Ok(()) => (true, true),
+            let verdict = match offer.choose(from, Booker::Customer, None) {
+                Ok(_) => (true, true),
                 Err(SlotFault::Taken) => (true, false),
                 Err(_) => (false, false),
             };
@@ -300,7 +322,9 @@ fn a_diary_agrees_with_a_brute_force_model() {
 fn a_night_with_a_clock_change_has_the_hours_that_really_pass() {
     let night = |now: &str, open| {
         let case = Case::new(CHICAGO, Weekdays::range(5, 5), open, at(now));
-        clock_times(case.diary().free(case.now, later(case.now, 24 * 60)))
+        let diary = case.diary();
+        let offer = Offer::new(&diary, A_CUT);
+        clock_times(&offer, offer.free(case.now, later(case.now, 24 * 60)))
     };
     let (spring, autumn) = ("2027-03-13T18:00:00Z", "2027-11-06T18:00:00Z");
     assert_eq!(
@@ -321,7 +345,9 @@ fn the_nearest_slots_are_found_on_both_sides_of_a_long_absence() {
     let mut case = Case::new(CHICAGO, Weekdays::ALL, (0, DAY), at("2027-01-01T00:00:00Z"));
     case.busy
         .push((at("2027-01-02T00:00:00Z"), at("2027-12-29T23:00:00Z")));
-    let nearest = |wanted| clock_times(case.diary().nearest(at(wanted)));
+    let diary = case.diary();
+    let offer = Offer::new(&diary, A_CUT);
+    let nearest = |wanted| clock_times(&offer, offer.nearest(at(wanted)));
     assert_eq!(
         nearest("2027-07-01T23:00:00Z"),
         "15:00-06 16:00-06 17:00-06 17:00-06 18:00-06"

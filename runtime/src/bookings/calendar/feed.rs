@@ -13,7 +13,7 @@ use super::event::{Reader, Span, reach};
 use super::rule::Unroller;
 use super::series::Times;
 use super::zones::{Zone, Zones};
-use crate::bookings::ics::UID_SUFFIX;
+use crate::delivery::ics::UID_SUFFIX;
 
 /// What a feed says.
 #[derive(Default)]

@@ -19,7 +19,7 @@ use shopsign_model::manifest::{BusyCalendar, zone_named};
 use tokio::task::JoinHandle;
 
 use crate::environment::Environment;
-use crate::site::{Business, Known, Site};
+use crate::site::{Known, Site};
 pub(crate) use feed::Agenda;
 use fetch::{Fetched, Tag};
 use lane::Lane;
@@ -38,7 +38,8 @@ pub struct Calendars(Arc<Shared>);
 
 /// What the fetches under way need too.
 struct Shared {
-    feeds: Mutex<HashMap<String, Feed>>,
+    /// By the business's id.
+    feeds: Mutex<HashMap<String, Vec<Feed>>>,
     healthy: Lane,
     failing: Lane,
 }
@@ -72,15 +73,18 @@ struct FeedCopy {
 }
 
 impl Calendars {
-    /// Nothing if the business has a calendar and no fresh copy of it.
-    pub(crate) fn agenda(&self, business: &Business, now: Timestamp) -> Option<Arc<Agenda>> {
-        let Some(purpose) = BusyCalendar::of(business) else {
-            return Some(Arc::default());
-        };
+    /// Nothing if there is no fresh copy of that feed of that business.
+    pub(crate) fn agenda(
+        &self,
+        business: &str,
+        purpose: &BusyCalendar,
+        now: Timestamp,
+    ) -> Option<Arc<Agenda>> {
         let feeds = self.0.feeds();
         let feed = feeds
-            .get(&business.id)
-            .filter(|feed| feed.purpose == purpose)?;
+            .get(business)?
+            .iter()
+            .find(|feed| feed.purpose == *purpose)?;
         let copy = feed.copy.as_ref()?;
         (now.duration_since(copy.confirmed_at) < STALE).then(|| Arc::clone(&copy.agenda))
     }
@@ -104,9 +108,14 @@ impl Calendars {
         environment: &Environment,
         now: Timestamp,
     ) -> Vec<JoinHandle<()>> {
-        self.0.feeds().retain(|id, _| site.by_id(id).is_some());
-        let spawn_if_due = |business: Known<'_>| {
-            let purpose = business.entry.calendar.as_deref()?;
+        self.0.feeds().retain(|id, feeds| {
+            let wanted = site
+                .by_id(id)
+                .map_or(&[][..], |business| &business.entry.calendars);
+            feeds.retain(|feed| wanted.contains(&feed.purpose));
+            !feeds.is_empty()
+        });
+        let spawn_if_due = |(business, purpose): (Known<'_>, &BusyCalendar)| {
             let (failed_last, earlier) = self.0.claim_if_due(&business.id, purpose, now)?;
             let purpose = purpose.clone();
             let (shared, id) = (Arc::clone(&self.0), business.id.clone());
@@ -120,12 +129,16 @@ impl Calendars {
                 shared.keep(&id, &purpose, copy, now);
             }))
         };
-        site.businesses().filter_map(spawn_if_due).collect()
+        let feeds = site.businesses().flat_map(|business| {
+            let purposes = business.entry.calendars.iter();
+            purposes.map(move |purpose| (business, purpose))
+        });
+        feeds.filter_map(spawn_if_due).collect()
     }
 }
 
 impl Shared {
-    fn feeds(&self) -> MutexGuard<'_, HashMap<String, Feed>> {
+    fn feeds(&self) -> MutexGuard<'_, HashMap<String, Vec<Feed>>> {
         self.feeds.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -145,24 +158,19 @@ impl Shared {
         now: Timestamp,
     ) -> Option<(bool, Option<FeedCopy>)> {
         let mut feeds = self.feeds();
-        if let Some(feed) = feeds
-            .get_mut(business)
-            .filter(|feed| feed.purpose == *purpose)
-        {
+        let feeds = feeds.entry(business.into()).or_default();
+        if let Some(feed) = feeds.iter_mut().find(|feed| feed.purpose == *purpose) {
             return feed
                 .due_at
                 .take_if(|due_at| *due_at <= now)
                 .map(|_| (feed.failed_last, feed.copy.clone()));
         }
-        feeds.insert(
-            business.into(),
-            Feed {
-                purpose: purpose.clone(),
-                due_at: None,
-                failed_last: false,
-                copy: None,
-            },
-        );
+        feeds.push(Feed {
+            purpose: purpose.clone(),
+            due_at: None,
+            failed_last: false,
+            copy: None,
+        });
         Some((false, None))
     }
 
@@ -192,7 +200,7 @@ impl Shared {
         if let Some(feed) = self
             .feeds()
             .get_mut(business)
-            .filter(|feed| feed.purpose == *purpose)
+            .and_then(|feeds| feeds.iter_mut().find(|feed| feed.purpose == *purpose))
         {
             feed.due_at = Some(now.checked_add(wait).unwrap_or(now));
             feed.failed_last = fresh.is_none();

@@ -8,13 +8,15 @@ use shopsign_model::names::Named;
 use shopsign_model::operations::{About, Cursor, Effect, Moment, Operation};
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
-use super::call::{Call, Private, Untrusted, limit_of};
-use crate::bookings::{self, ForOwner};
+use super::blocks::Block;
+use super::call::{Call, Private, Untrusted, limit_of, short_reason};
+use crate::bookings::{self, Decision, Details, ForOwner};
 use crate::store::BookingFilter;
 
 const UNTRUSTED: &str = "`name`";
 /// A stored booking may be far larger than what is shown of it.
 const ROWS_AT_ONCE: i64 = 21;
+const MOST_BLOCKS: usize = 100;
 
 pub(super) struct ListBookings;
 pub(super) struct ConfirmBooking;
@@ -40,19 +42,40 @@ arguments! {
     }
 }
 
+arguments! {
+    pub(super) struct Declining {
+        /// From a list.
+        lead_id: String,
+        /// A few words for the customer.
+        reason: Option<String>,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Answered {
+    #[serde(flatten)]
+    booking: ForOwner,
+    /// What is left for the owner to do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+}
+
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Bookings {
     bookings: Vec<ForOwner>,
     /// How many match, on all pages.
     total: i64,
     next_cursor: Option<String>,
+    /// The first of the blocks from the same time on. Only the first page has them.
+    blocks: Vec<Block>,
+    blocks_total: usize,
 }
 
 impl Operation<Private> for ListBookings {
     const ABOUT: About = About {
         name: "list_bookings",
         title: "List bookings",
-        description: "The bookings of {name}, earliest first. get_lead has each one's details.",
+        description: "The bookings of {name}, earliest first, and its blocks. get_lead has each one's details.",
         effect: Effect::Reads,
     };
     type Arguments = Filters;
@@ -63,13 +86,17 @@ impl Operation<Private> for ListBookings {
             limit_of(asked.limit),
             asked.cursor.map_or(0, |Cursor(skip)| skip),
         );
-        let after = asked
-            .from
-            .and_then(|from| from.start(call.business))
-            .or(Some(call.now));
+        let from = asked.from.and_then(|from| from.start(call.business));
+        let (after, desk) = (from.unwrap_or(call.now), call.desk());
+        // The stored conflicts are a moment behind an edit.
+        let judge = call.stored(desk.judge().await)?;
+        let listed = |booking| ForOwner {
+            conflict: judge.conflict(&booking),
+            ..ForOwner::of(&booking)
+        };
         let filter = BookingFilter {
             status: asked.status,
-            after,
+            after: Some(after),
             ..BookingFilter::default()
         };
         let mut found = Vec::new();
@@ -83,19 +110,29 @@ impl Operation<Private> for ListBookings {
                     )
                     .await,
             )?;
-            found.extend(rows.iter().map(ForOwner::of));
-            if (rows.len() as i64) < ROWS_AT_ONCE {
+            let is_last = (rows.len() as i64) < ROWS_AT_ONCE;
+            found.extend(rows.into_iter().map(listed));
+            if is_last {
                 break;
             }
         }
         let next_cursor = found.get(size).map(|_| (skip + size as i64).to_string());
         found.truncate(size);
+        let blocks = call.stored(call.store.blocks(after).await)?;
+        let shown = if skip == 0 { MOST_BLOCKS } else { 0 };
         Ok(Untrusted::under(
             UNTRUSTED,
             Bookings {
                 bookings: found,
                 total: call.stored(call.store.count_bookings(&filter).await)?,
                 next_cursor,
+                blocks_total: blocks.len(),
+                blocks: Vec::from_iter(
+                    blocks
+                        .into_iter()
+                        .take(shown)
+                        .map(|it| Block::of(it, call.business)),
+                ),
             },
         ))
     }
@@ -109,10 +146,10 @@ impl Operation<Private> for ConfirmBooking {
         effect: Effect::Sends,
     };
     type Arguments = OneBooking;
-    type Answer<'a> = Untrusted<ForOwner>;
+    type Answer<'a> = Untrusted<Answered>;
 
     async fn run<'a>(call: &'a Call<'a>, asked: OneBooking) -> Result<Self::Answer<'a>, Refusal> {
-        answer(call, asked.lead_id, BookingStatus::Confirmed).await
+        answer(call, &asked.lead_id, BookingStatus::Confirmed.into()).await
     }
 }
 
@@ -123,27 +160,26 @@ impl Operation<Private> for DeclineBooking {
         description: "Declines a booking for good, frees its slot, and mails the customer if they gave an address.",
         effect: Effect::Sends,
     };
-    type Arguments = OneBooking;
-    type Answer<'a> = Untrusted<ForOwner>;
+    type Arguments = Declining;
+    type Answer<'a> = Untrusted<Answered>;
 
-    async fn run<'a>(call: &'a Call<'a>, asked: OneBooking) -> Result<Self::Answer<'a>, Refusal> {
-        answer(call, asked.lead_id, BookingStatus::Declined).await
+    async fn run<'a>(call: &'a Call<'a>, asked: Declining) -> Result<Self::Answer<'a>, Refusal> {
+        let decision = Decision {
+            reason: short_reason(asked.reason)?,
+            ..BookingStatus::Declined.into()
+        };
+        answer(call, &asked.lead_id, decision).await
     }
 }
 
 async fn answer(
     call: &Call<'_>,
-    lead_id: String,
-    status: BookingStatus,
-) -> Result<Untrusted<ForOwner>, Refusal> {
-    let filter = BookingFilter {
-        lead_id: Some(lead_id),
-        ..BookingFilter::default()
-    };
-    let booking = call.found(
-        "booking",
-        bookings::find_and_change(call.store, &filter, Some(status), call.now).await,
-    )?;
+    lead_id: &str,
+    decision: Decision,
+) -> Result<Untrusted<Answered>, Refusal> {
+    let (filter, status) = (BookingFilter::of_lead(lead_id), decision.status);
+    let changed = bookings::find_and_change(call.store, &filter, &decision, call.now).await;
+    let booking = call.found("booking", changed)?;
     if booking.status != status {
         let message = format!(
             "This booking is {}, and can no longer be {}.",
@@ -152,5 +188,9 @@ async fn answer(
         );
         return Err(Refusal::verbatim(ErrorKind::Conflict, message));
     }
-    Ok(Untrusted::under(UNTRUSTED, ForOwner::of(&booking)))
+    let answered = Answered {
+        booking: ForOwner::of(&booking),
+        message: Details::today(call.business, &booking).call_to_phone(),
+    };
+    Ok(Untrusted::under(UNTRUSTED, answered))
 }

@@ -5,10 +5,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use shopsign_model::limits;
 use shopsign_model::operations::{Cursor, Scope, page_size};
-use shopsign_model::refusal::{ErrorKind, Refusal};
+use shopsign_model::refusal::{ErrorKind, Fault, Refusal};
 
 use crate::activity::Tally;
-use crate::services::store_failed;
+use crate::bookings::Desk;
+use crate::operations::Caller;
 use crate::site::Business;
 use crate::store::BusinessStore;
 
@@ -25,12 +26,17 @@ pub(super) struct Call<'a> {
     pub(super) store: &'a BusinessStore<'a>,
     pub(super) tally: &'a Tally,
     pub(super) now: Timestamp,
+    pub(super) caller: Caller<'a>,
 }
 
 impl Call<'_> {
+    pub(super) fn desk(&self) -> Desk<'_> {
+        self.caller.services.desk(self.business)
+    }
+
     /// Passes on what the store gave, or its failure as a refusal.
     pub(super) fn stored<T>(&self, outcome: anyhow::Result<T>) -> Result<T, Refusal> {
-        outcome.map_err(|cause| store_failed(self.business, &cause))
+        outcome.map_err(|cause| self.business.store_failed(&cause))
     }
 
     /// The same, where it must have found something.
@@ -46,6 +52,17 @@ impl Call<'_> {
             )
         };
         self.stored(outcome)?.ok_or_else(missing)
+    }
+}
+
+/// A `reason`, unless it is too long.
+pub(super) fn short_reason(reason: Option<String>) -> Result<Option<String>, Refusal> {
+    match reason {
+        Some(text) if text.chars().count() > limits::REASON_CHARS => Err(Refusal::invalid_field(
+            "reason",
+            Fault::Longer(limits::REASON_CHARS),
+        )),
+        _ => Ok(reason),
     }
 }
 

@@ -1,6 +1,8 @@
 //! The operations of the owner's endpoint. A new one is one file and one line in [`CATALOGUE`].
 
 mod activity;
+mod add_booking;
+mod blocks;
 mod bookings;
 mod call;
 mod content;
@@ -25,6 +27,9 @@ static CATALOGUE: LazyLock<Catalogue<Private>> = LazyLock::new(|| {
         Entry::of::<bookings::ListBookings>(),
         Entry::of::<bookings::ConfirmBooking>(),
         Entry::of::<bookings::DeclineBooking>(),
+        Entry::of::<add_booking::AddBooking>(),
+        Entry::of::<blocks::BlockTime>(),
+        Entry::of::<blocks::UnblockTime>(),
         Entry::of::<activity::GetActivity>(),
         Entry::of::<content::GetSchemaReference>(),
         Entry::of::<content::GetContent>(),
@@ -62,7 +67,7 @@ impl Owner<'_> {
             .offered(self.business)
             .filter(|entry| self.principal.may(entry.about.effect));
         allowed
-            .map(|entry| entry.definition(&self.business.name))
+            .map(|entry| entry.definition_for(self.business))
             .collect()
     }
 
@@ -80,6 +85,7 @@ impl Owner<'_> {
             store: &store,
             tally: &services.tally,
             now: services.clock.now(),
+            caller: caller.at(business),
         };
         Some(
             CATALOGUE

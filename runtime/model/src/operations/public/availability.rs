@@ -1,18 +1,16 @@
 //! `check_availability`.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Call, Public};
 use crate::manifest::Business;
 use crate::operations::{About, Abridged, Effect, Moment, Operation};
 use crate::phrases::Phrase;
-use crate::refusal::Refusal;
-use crate::slots::{Diary, Slot};
+use crate::refusal::{Fault, Refusal};
+use crate::slots::{Offer, Slot, Wish};
 
 const MOST_SLOTS: usize = 100;
 const MOST_DOUBTFUL_DAYS: usize = 7;
@@ -20,13 +18,17 @@ const MOST_DOUBTFUL_DAYS: usize = 7;
 pub(super) struct CheckAvailability;
 
 crate::arguments! {
-    pub(super) struct Wish {
+    pub(super) struct Asked {
         /// As in request_booking.
         service: String,
         /// Earliest start. Default: now.
         from: Option<Moment>,
         /// Latest start, or last date.
         to: Option<Moment>,
+        /// A name. Default: anyone.
+        staff: Option<String>,
+        /// How many are coming. A table needs it.
+        party_size: Option<f64>,
     }
 }
 
@@ -48,27 +50,35 @@ impl Operation<Public> for CheckAvailability {
         description: "Free starts of a service, for request_booking. `known: false` means unknown, not full.",
         effect: Effect::Reads,
     };
-    type Arguments = Wish;
+    type Arguments = Asked;
     type Answer<'a> = Abridged<Availability<'a>>;
 
     fn is_offered(business: &Business) -> bool {
         business.booking.is_some()
     }
 
-    async fn run<'a>(call: &'a Call<'a>, wish: Wish) -> Result<Self::Answer<'a>, Refusal> {
+    async fn run<'a>(call: &'a Call<'a>, asked: Asked) -> Result<Self::Answer<'a>, Refusal> {
         let business = call.business;
-        let from = wish.from.and_then(|from| from.start(business));
-        let to = wish.to.and_then(|to| to.end(business));
+        let from = asked.from.as_ref().and_then(|from| from.start(business));
+        let to = asked.to.as_ref().and_then(|to| to.end(business));
         if from.zip(to).is_some_and(|(from, to)| to < from) {
             return Err(Refusal::invalid_argument(
                 "to",
                 "Give a time that is not before `from`.",
             ));
         }
-        let (slots, known, message) = match call.records.diary(&wish.service).await {
-            Ok(diary) => look(&diary, from.unwrap_or(diary.now), to),
-            Err(refusal) if !refusal.issues.is_empty() => return Err(refusal),
-            Err(unknown) => (Vec::new(), false, unknown.sentences),
+        let (slots, known, message) = match look(call, &asked, from, to).await {
+            Ok(found) => found,
+            // The question is sound, but only the business can answer it.
+            Err(refusal)
+                if refusal
+                    .issues
+                    .iter()
+                    .all(|it| matches!(it.fault, Fault::Party)) =>
+            {
+                (Vec::new(), false, refusal.sentences)
+            }
+            Err(refusal) => return Err(refusal),
         };
         let answer = Availability {
             slots,
@@ -88,84 +98,109 @@ impl Operation<Public> for CheckAvailability {
 }
 
 /// The slots, whether it is known that there are no others, and what to say of them.
-fn look(
-    diary: &Diary<'_>,
-    from: Timestamp,
+async fn look(
+    call: &Call<'_>,
+    asked: &Asked,
+    from: Option<Timestamp>,
     to: Option<Timestamp>,
-) -> (Vec<Slot>, bool, Vec<Phrase>) {
+) -> Result<(Vec<Slot>, bool, Vec<Phrase>), Refusal> {
+    let (business, from) = (call.business, from.unwrap_or(call.now));
+    let wish = Wish::read(
+        business,
+        &asked.service,
+        asked.staff.as_deref(),
+        asked.party_size,
+    )?;
+    let diary = call
+        .records
+        .diary((from, to.unwrap_or(Timestamp::MAX)))
+        .await?;
+    let (offer, horizon) = (Offer::new(&diary, wish), diary.horizon());
     let not_yet = Phrase::NotYetBookable {
-        until: diary.business.local(diary.horizon()),
+        until: business.local(horizon),
     };
-    if from > diary.horizon() {
-        return (Vec::new(), false, vec![not_yet]);
+    if from > horizon {
+        return Ok((Vec::new(), false, vec![not_yet]));
     }
-    let (is_beyond, to) = (
-        to.is_some_and(|to| to > diary.horizon()),
-        to.unwrap_or(diary.horizon()),
-    );
-    let mut free = diary.free(from, to);
-    let slots = Vec::from_iter(free.by_ref().take(MOST_SLOTS));
-    let next = free.next();
-    let doubtful = diary.doubtful_days(
-        from,
-        next.as_ref().map_or(to, |next| next.at),
-        MOST_DOUBTFUL_DAYS,
-    );
-    let known = !slots.is_empty() || (doubtful.is_empty() && !is_beyond);
-    let is_cut = next.is_some();
+    let (is_beyond, to) = (to.is_some_and(|to| to > horizon), to.unwrap_or(horizon));
+    let mut free = Vec::from_iter(offer.free(from, to).take(MOST_SLOTS + 1));
+    let next = free.get(MOST_SLOTS).map(|next| next.at);
+    free.truncate(MOST_SLOTS);
+    let doubtful = offer.doubtful_days(from, next.unwrap_or(to), MOST_DOUBTFUL_DAYS);
+    let known = !free.is_empty() || (doubtful.is_empty() && !is_beyond);
     let mut message = Vec::from_iter(match next {
-        Some(next) => Some(Phrase::MoreSlots { from: next.start }),
+        Some(next) => Some(Phrase::MoreSlots {
+            from: business.local(next),
+        }),
         None if !doubtful.is_empty() => None,
-        None if !slots.is_empty() => Some(Phrase::AllSlots),
+        None if !free.is_empty() => Some(Phrase::AllSlots),
         None if is_beyond => Some(Phrase::NoneSoFar),
-        None => Some(instead(diary, from)),
+        None => Some(instead(call, wish, from).await?),
     });
     let mut days = Vec::from_iter(doubtful.iter().map(ToString::to_string));
     days.extend((days.len() == MOST_DOUBTFUL_DAYS).then(|| "…".into()));
     message.extend((!days.is_empty()).then_some(Phrase::DaysUnknown { days }));
-    message.extend((is_beyond && !is_cut).then_some(not_yet));
-    (slots, known, message)
+    message.extend((is_beyond && next.is_none()).then_some(not_yet));
+    Ok((offer.slots(free), known, message))
 }
 
-fn instead(diary: &Diary<'_>, wanted: Timestamp) -> Phrase {
-    let nearest = diary.nearest(wanted).into_iter();
-    match nearest.min_by_key(|slot| slot.at.duration_since(wanted).abs()) {
-        Some(nearest) => Phrase::NearestSlot {
-            start: nearest.start,
+async fn instead(call: &Call<'_>, wish: Wish, wanted: Timestamp) -> Result<Phrase, Refusal> {
+    let diary = call.records.diary((Timestamp::MIN, Timestamp::MAX)).await?;
+    let nearest = Offer::new(&diary, wish).nearest(wanted).into_iter();
+    Ok(
+        match nearest.min_by_key(|slot| slot.at.duration_since(wanted).abs()) {
+            Some(nearest) => Phrase::NearestSlot {
+                start: call.business.local(nearest.at),
+            },
+            None => Phrase::NoSlots {
+                until: call.business.local(diary.horizon()),
+            },
         },
-        None => Phrase::NoSlots {
-            until: diary.business.local(diary.horizon()),
-        },
-    }
+    )
 }
 
 impl Availability<'_> {
     /// The same facts in an eighth of the room: each day once, with its starts in local time.
     fn by_day(&self, business: &Business) -> String {
-        let mut starts: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for slot in &self.slots {
-            let (day, time) = slot.start.split_once('T').unwrap_or_default();
-            // Where the clocks go back, the second time needs its offset.
-            let is_plain = slot
-                .start
-                .get(.."YYYY-MM-DDThh:mm".len())
-                .and_then(|wall| business.moment(wall))
-                == Some(slot.at);
-            starts.entry(day).or_default().push(
-                time.get(.."hh:mm".len())
-                    .filter(|_| is_plain)
-                    .unwrap_or(time),
-            );
-        }
-        json!({
-            "starts_by_day": starts,
-            "minutes": self.slots.first().map(Slot::minutes),
+        let mut text = json!({
+            "starts_by_day": {},
+            "minutes": self.slots.first().map(|slot| slot.minutes),
             "first_slot": self.slots.first(),
             "known": self.known,
             "bookable_until": self.bookable_until,
             "timezone": self.timezone,
             "message": self.message,
-        })
-        .to_string()
+        });
+        for slot in &self.slots {
+            let (day, time) = day_and_time(slot, business);
+            add(&mut text["starts_by_day"][day], time);
+            if !slot.staff.is_empty() {
+                add(&mut text["free_staff"][slot.staff.join(", ")][day], time);
+            }
+            if let Some(seats) = slot.seats_left {
+                text["seats_left"][day][time] = seats.into();
+            }
+        }
+        text.to_string()
     }
+}
+
+fn add(list: &mut Value, time: &str) {
+    match list {
+        Value::Array(times) => times.push(time.into()),
+        _ => *list = json!([time]),
+    }
+}
+
+/// Where the clocks go back, the second time keeps its offset.
+fn day_and_time<'a>(slot: &'a Slot, business: &Business) -> (&'a str, &'a str) {
+    let (day, time) = slot.start.split_once('T').unwrap_or_default();
+    let wall = slot.start.get(.."YYYY-MM-DDThh:mm".len());
+    let is_plain = wall.and_then(|wall| business.moment(wall)) == Some(slot.at);
+    (
+        day,
+        time.get(.."hh:mm".len())
+            .filter(|_| is_plain)
+            .unwrap_or(time),
+    )
 }

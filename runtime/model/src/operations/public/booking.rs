@@ -1,19 +1,34 @@
-//! `get_booking` and `cancel_booking`.
+//! `get_booking`, `reschedule_booking` and `cancel_booking`.
+
+use jiff::Timestamp;
 
 use super::{Call, Public};
-use crate::booking::BookingState;
+use crate::booking::{BookingState, Move};
 use crate::manifest::Business;
-use crate::operations::{About, Effect, Operation};
-use crate::phrases::Phrase;
-use crate::refusal::{ErrorKind, Refusal};
+use crate::operations::{About, Effect, Moment, Operation};
+use crate::refusal::Refusal;
 
 pub(super) struct GetBooking;
+pub(super) struct RescheduleBooking;
 pub(super) struct CancelBooking;
 
 crate::arguments! {
     pub(super) struct Token {
-        /// From the booking's receipt.
+        /// From the receipt.
         booking_token: String,
+    }
+}
+
+crate::arguments! {
+    pub(super) struct NewTime {
+        /// From the receipt.
+        booking_token: String,
+        /// The new start.
+        start: Moment,
+        /// A name, or "anyone". Default: as was asked before.
+        staff: Option<String>,
+        /// Default: as before.
+        party_size: Option<f64>,
     }
 }
 
@@ -21,9 +36,10 @@ impl Operation<Public> for GetBooking {
     const ABOUT: About = About {
         name: "get_booking",
         title: "Look up a booking",
-        description: "Whether a booking with {name} is pending, confirmed, declined, cancelled or expired.",
+        description: "Whether a booking is pending, confirmed, declined, cancelled or expired.",
         effect: Effect::Reads,
     };
+    const OUTLASTS_ITS_OFFER: bool = true;
     type Arguments = Token;
     type Answer<'a> = BookingState;
 
@@ -32,10 +48,35 @@ impl Operation<Public> for GetBooking {
     }
 
     async fn run<'a>(call: &'a Call<'a>, token: Token) -> Result<Self::Answer<'a>, Refusal> {
-        call.records
-            .booking(&token.booking_token, false)
-            .await?
-            .ok_or_else(no_such_booking)
+        call.records.booking(&token.booking_token).await
+    }
+}
+
+impl Operation<Public> for RescheduleBooking {
+    const ABOUT: About = About {
+        name: "reschedule_booking",
+        title: "Move a booking",
+        description: "Moves a booking, or leaves it as it was. It may be pending again.",
+        effect: Effect::Sends,
+    };
+    const OUTLASTS_ITS_OFFER: bool = true;
+    type Arguments = NewTime;
+    type Answer<'a> = BookingState;
+
+    fn is_offered(business: &Business) -> bool {
+        business.booking.is_some()
+    }
+
+    async fn run<'a>(call: &'a Call<'a>, asked: NewTime) -> Result<Self::Answer<'a>, Refusal> {
+        let to = Move {
+            start: asked
+                .start
+                .start(call.business)
+                .unwrap_or(Timestamp::UNIX_EPOCH),
+            staff: asked.staff,
+            party_size: asked.party_size,
+        };
+        call.records.reschedule(&asked.booking_token, to).await
     }
 }
 
@@ -43,9 +84,10 @@ impl Operation<Public> for CancelBooking {
     const ABOUT: About = About {
         name: "cancel_booking",
         title: "Cancel a booking",
-        description: "Cancels a booking with {name} and frees its slot. This cannot be undone, so ask the person first.",
+        description: "Cancels a booking with {name}. This cannot be undone, so ask the person first.",
         effect: Effect::Sends,
     };
+    const OUTLASTS_ITS_OFFER: bool = true;
     type Arguments = Token;
     type Answer<'a> = BookingState;
 
@@ -54,18 +96,6 @@ impl Operation<Public> for CancelBooking {
     }
 
     async fn run<'a>(call: &'a Call<'a>, token: Token) -> Result<Self::Answer<'a>, Refusal> {
-        let state = call
-            .records
-            .booking(&token.booking_token, true)
-            .await?
-            .ok_or_else(no_such_booking)?;
-        if state.booking.status.is_active() {
-            return Err(Refusal::new(ErrorKind::Conflict, Phrase::BookingIsOver));
-        }
-        Ok(state)
+        call.records.cancel(&token.booking_token).await
     }
-}
-
-fn no_such_booking() -> Refusal {
-    Refusal::new(ErrorKind::NotFound, Phrase::NoSuchBooking)
 }

@@ -2,11 +2,11 @@
 
 use jiff::Timestamp;
 
-use crate::booking::BookingState;
+use crate::booking::{BookingState, Move};
 use crate::manifest::{Business, Words};
 use crate::operations::{Later, Scope};
 use crate::phrases::Say;
-use crate::slots::Diary;
+use crate::slots::{Diary, Span};
 
 /// A business's own endpoint.
 pub struct Public;
@@ -38,12 +38,17 @@ pub trait Records: Sync {
     /// The text of one of its built files.
     fn published(&self, path: &'static str) -> Later<'_, String>;
 
-    /// The diary of one of its services, as it is now.
-    fn diary<'a>(&'a self, service: &'a str) -> Later<'a, Diary<'a>>;
+    /// Its diary as it is now, for the starts between two moments.
+    fn diary(&self, starts: Span) -> Later<'_, Diary<'_>>;
 
-    /// The booking with that token, once it has been cancelled if that is asked for and can be
-    /// done.
-    fn booking<'a>(&'a self, token: &'a str, cancel: bool) -> Later<'a, Option<BookingState>>;
+    /// The booking with that token.
+    fn booking<'a>(&'a self, token: &'a str) -> Later<'a, BookingState>;
+
+    /// The same, once it has been cancelled.
+    fn cancel<'a>(&'a self, token: &'a str) -> Later<'a, BookingState>;
+
+    /// The same, once it has been moved.
+    fn reschedule<'a>(&'a self, token: &'a str, to: Move) -> Later<'a, BookingState>;
 
     /// Counts a question that found nothing, for the owner.
     fn note_unanswered(&self, question: &str);

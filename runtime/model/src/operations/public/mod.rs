@@ -23,6 +23,7 @@ pub static CATALOGUE: LazyLock<Catalogue<Public>> = LazyLock::new(|| {
         Entry::of::<service_area::CheckServiceArea>(),
         Entry::of::<availability::CheckAvailability>(),
         Entry::of::<booking::GetBooking>(),
+        Entry::of::<booking::RescheduleBooking>(),
         Entry::of::<booking::CancelBooking>(),
     ])
 });
@@ -33,7 +34,7 @@ pub fn built_in(business: &Business) -> impl Iterator<Item = Definition<'_>> {
     let unshadowed = CATALOGUE
         .offered(business)
         .filter(|entry| business.action(entry.about.name).is_none());
-    unshadowed.map(|entry| entry.definition(&business.name))
+    unshadowed.map(|entry| entry.definition_for(business))
 }
 
 /// Those, and then its actions.

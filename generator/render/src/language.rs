@@ -1,0 +1,44 @@
+//! The mail and the parts of pages of one language, rendered ahead for the runtime to complete.
+
+use anyhow::Result;
+use shopsign_content::values::Language;
+use shopsign_model::manifest::{self, MailLayout, PageParts};
+use tera::Context;
+
+use super::theme::Theme;
+
+pub(super) fn render(theme: &Theme, code: &Language) -> Result<manifest::Language> {
+    let words = theme.words(code);
+    let mut context = Context::new();
+    context.insert("language", code);
+    context.insert("direction", code.direction());
+    context.insert("words", words);
+    let layout = |extension: &str| {
+        let part = |name: &str| theme.render_ahead(&format!("mail/{name}.{extension}"), &context);
+        anyhow::Ok(MailLayout {
+            frame: part("frame")?,
+            row: part("row")?,
+            link: part("link")?,
+        })
+    };
+    let part = |name: &str| theme.render_ahead(&format!("parts/{name}.html"), &context);
+    Ok(manifest::Language {
+        parts: PageParts {
+            step: part("step")?,
+            choice: part("choice")?,
+            times: part("times")?,
+            time: part("time")?,
+            hidden: part("hidden")?,
+            facts: part("facts")?,
+            fact: part("fact")?,
+            phone: part("phone")?,
+            cancel: part("cancel")?,
+            r#move: part("move")?,
+            reschedule: part("reschedule")?,
+            decline: part("decline")?,
+        },
+        words: words.clone(),
+        text_mail: layout("txt")?,
+        html_mail: layout("html")?,
+    })
+}

@@ -1,0 +1,85 @@
+//! What a customer wants to book, apart from its time.
+
+use crate::manifest::{Bookable, BookingRules, Business, Label};
+use crate::phrases::Phrase;
+use crate::refusal::{Fault, Refusal};
+
+/// What agents send where they should leave `staff` out.
+const ANYONE: [&str; 5] = ["any", "anyone", "anybody", "no preference", "none"];
+
+/// A service, perhaps with somebody and for a party.
+#[derive(Clone, Copy, Debug)]
+pub struct Wish {
+    /// A place in the rules.
+    pub service: usize,
+    /// Likewise. With none, anyone will do.
+    pub staff: Option<usize>,
+    /// How many are coming.
+    pub party: Option<u16>,
+}
+
+impl Wish {
+    /// From a call's arguments.
+    pub fn read(
+        business: &Business,
+        service: &str,
+        staff: Option<&str>,
+        party: Option<f64>,
+    ) -> Result<Self, Refusal> {
+        let services = business.booking.iter().flat_map(|rules| &rules.services);
+        let labels = services.map(|service| &service.label);
+        let found = Label::called(service, labels.clone());
+        let Some((rules, at)) = business.booking.as_ref().zip(found) else {
+            return Err(Refusal::invalid_field("service", Fault::among(labels)));
+        };
+        let service = &rules.services[at];
+        Ok(Self {
+            service: at,
+            staff: staff.map_or(Ok(None), |name| staff_called(rules, service, name))?,
+            party: party_of(business, rules, service, party)?,
+        })
+    }
+}
+
+fn staff_called(
+    rules: &BookingRules,
+    service: &Bookable,
+    name: &str,
+) -> Result<Option<usize>, Refusal> {
+    let able = service.staff.iter().map(|&at| &rules.staff[at].label);
+    match Label::called(name, able.clone()) {
+        Some(among_able) => Ok(Some(service.staff[among_able])),
+        None if ANYONE.contains(&&*name.to_lowercase()) => Ok(None),
+        None => Err(Refusal::invalid_field("staff", Fault::among(able))),
+    }
+}
+
+fn party_of(
+    business: &Business,
+    rules: &BookingRules,
+    service: &Bookable,
+    given: Option<f64>,
+) -> Result<Option<u16>, Refusal> {
+    let faulty = |fault| Refusal::invalid_field("party_size", fault);
+    let party = match given {
+        Some(number) if number < 1.0 || number.fract() != 0.0 => {
+            return Err(faulty(Fault::NotAWholeNumber));
+        }
+        Some(number) => number as u16,
+        None if !service.tables.is_empty() => return Err(faulty(Fault::Required)),
+        None => return Ok(service.is_class().then_some(1)),
+    };
+    let has_a_table = service
+        .tables
+        .iter()
+        .any(|&at| rules.tables[at].suits(party));
+    let has_a_class = service.classes.iter().any(|class| party <= class.seats);
+    if has_a_table || has_a_class || !service.has_seats() {
+        return Ok(Some(party));
+    }
+    let refusal = Refusal {
+        sentences: vec![Phrase::PhoneForParty],
+        ..faulty(Fault::Party)
+    };
+    Err(refusal.or_contact(business))
+}

@@ -1,0 +1,172 @@
+//! The page on which a customer sees, moves or cancels a booking. Only a button changes anything.
+//!
+//! Its address may have been mailed to a stranger, so it shows nothing that the customer wrote.
+
+use shopsign_model::Object;
+use shopsign_model::booking::Move;
+use shopsign_model::manifest::Slot;
+use shopsign_model::phrases::{Phrase, Say};
+use shopsign_model::refusal::{ErrorKind, Fault, Refusal};
+
+use super::page::{Page, Pages};
+use super::picker::Picker;
+use super::posted::{self, Sent};
+use super::{Request, Response, reads, reply};
+use crate::bookings::{Desk, Details};
+use crate::operations::{Caller, reschedule};
+use crate::store::Booking;
+
+pub(super) async fn respond(
+    caller: Caller<'_>,
+    pages: &Pages<'_>,
+    token: &str,
+    request: &Request,
+) -> Result<Response, Refusal> {
+    let (desk, path) = (caller.services.desk(pages.business), request.uri().path());
+    let (asked, refusal) = if reads(request) {
+        (posted::query(request), None)
+    } else {
+        let sent = posted::form_values(request).await;
+        match change(caller, &desk, token, &sent).await {
+            Ok(_) => return Ok(reply::see_other(path)),
+            Err(refusal) if refusal.error == ErrorKind::NotFound => return Err(refusal),
+            Err(refusal) => (sent, Some(refusal)),
+        }
+    };
+    let booking = desk.by_token(token).await?;
+    let view = View {
+        details: Details::today(pages.business, &booking),
+        asked: asked.arguments(&[]),
+        pages,
+        desk: &desk,
+        booking: &booking,
+        path,
+    };
+    let status = refusal
+        .as_ref()
+        .map_or(200, |refusal| refusal.error.status());
+    let page = match view.picker(refusal.as_ref()).await {
+        Some(page) => page,
+        None => view.summary(refusal.as_ref()),
+    };
+    Ok(pages.reply(status, &page))
+}
+
+async fn change(
+    caller: Caller<'_>,
+    desk: &Desk<'_>,
+    token: &str,
+    sent: &Sent,
+) -> Result<Booking, Refusal> {
+    match sent.only("change") {
+        Some("cancel") => desk.cancel(token).await,
+        Some("move") => {
+            let start = sent
+                .only("start")
+                .and_then(|start| desk.business.moment(start));
+            let to = Move {
+                start: start.ok_or_else(|| Refusal::invalid_field("start", Fault::Required))?,
+                staff: sent.only("staff").map(String::from),
+                party_size: sent
+                    .only("party_size")
+                    .and_then(|size| size.parse::<u16>().ok())
+                    .map(f64::from),
+            };
+            reschedule(caller, desk.business, token, &to).await
+        }
+        _ => Err(Refusal::invalid_argument(
+            "change",
+            "Choose one of: move, cancel.",
+        )),
+    }
+}
+
+struct View<'a> {
+    pages: &'a Pages<'a>,
+    desk: &'a Desk<'a>,
+    booking: &'a Booking,
+    details: Details,
+    path: &'a str,
+    asked: Object,
+}
+
+impl View<'_> {
+    /// Whether it may be, and its service is still offered.
+    fn can_move(&self) -> bool {
+        let services = self
+            .desk
+            .business
+            .booking
+            .iter()
+            .flat_map(|rules| &rules.services);
+        self.desk.bar_to_changes(self.booking).is_none()
+            && self
+                .booking
+                .takes
+                .service
+                .among(services.map(|it| &it.label))
+                .is_some()
+    }
+
+    /// If another time is asked for, and can be.
+    async fn picker(&self, refusal: Option<&Refusal>) -> Option<Page> {
+        let pages = self.pages;
+        (self.asked.get("change")? == "move" && self.can_move()).then_some(())?;
+        let issue = refusal.and_then(|refusal| refusal.issues.first());
+        let picker = Picker {
+            pages,
+            desk: self.desk,
+            rules: pages.business.booking.as_ref()?,
+            address: format!("{}?change=move&", self.path),
+            asked: &self.asked,
+            moving: Some(self.booking),
+            fault: issue.map(|issue| pages.say(issue.fault.on_form())),
+        };
+        let picked = picker.run().await;
+        let form = picked
+            .times
+            .map(|times| pages.parts.reschedule.fill(&[("times", Slot::Raw(&times))]));
+        Some(Page {
+            title: pages.say(Phrase::ChangeTheTime),
+            message: self.details.standing(self.booking),
+            note: match refusal {
+                Some(_) if issue.is_some() => pages.say(Phrase::NotMoved),
+                Some(refusal) => refusal.sentences.say(pages.words),
+                None => String::new(),
+            },
+            html: picked.steps + &form.unwrap_or_default(),
+        })
+    }
+
+    fn summary(&self, refusal: Option<&Refusal>) -> Page {
+        let (pages, booking) = (self.pages, self.booking);
+        let bar = self.desk.bar_to_changes(booking);
+        let (mut rows, phones) = self.details.contact_rows();
+        rows.push((pages.say(Phrase::ReferenceLabel), booking.lead_id.clone()));
+        let mut html = String::new();
+        if bar.is_none() {
+            rows.push((pages.say(Phrase::TokenLabel), booking.token.clone()));
+            if self.can_move() {
+                let url = format!("{}?change=move", self.path);
+                html += &pages.parts.r#move.fill(&[("url", Slot::Escaped(&url))]);
+            }
+            html += &pages.parts.cancel.fill(&[]);
+        }
+        let is_new = self.asked.contains_key("thanks") && booking.status.is_active();
+        Page {
+            title: pages.say(if is_new {
+                Phrase::Thanks
+            } else {
+                Phrase::YourBooking
+            }),
+            message: self.details.state(booking).message,
+            note: match bar {
+                Some(Phrase::TooLateToChange) => pages.say(Phrase::TooLateToChange),
+                _ if refusal.is_some() => pages.say(bar.unwrap_or(Phrase::TryAgain)),
+                Some(_) => String::new(),
+                None => pages.say(Phrase::KeepThisPage),
+            },
+            html: html + &pages.facts(&rows, &phones),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Fills the page on which a business answers a browser.
+
+use std::sync::Arc;
+
+use hyper::header::{self, HeaderValue};
+use shopsign_model::manifest::{Forms, PageHeaders, PageParts, Slot, Words};
+use shopsign_model::phrases::{Phrase, Say};
+
+use super::{Response, reply};
+use crate::delivery::Phones;
+use crate::site::{Business, Unavailable};
+
+pub(super) const HTML: &str = "text/html; charset=utf-8";
+
+/// A business's pages, which are read before anything is done that they must tell of.
+pub(super) struct Pages<'a> {
+    pub(super) business: &'a Business,
+    pub(super) forms: Arc<Forms>,
+    pub(super) words: &'a Words,
+    pub(super) parts: &'a PageParts,
+}
+
+/// What one page says.
+#[derive(Default)]
+pub(super) struct Page {
+    pub(super) title: String,
+    pub(super) message: String,
+    /// Smaller, and in lines.
+    pub(super) note: String,
+    /// What follows those.
+    pub(super) html: String,
+}
+
+impl<'a> Pages<'a> {
+    pub(super) async fn of(business: &'a Business) -> Result<Self, Unavailable> {
+        Ok(Self {
+            business,
+            forms: business.forms().await?,
+            words: &business.wording.words,
+            parts: &business.wording.parts,
+        })
+    }
+
+    pub(super) fn say(&self, phrase: Phrase) -> String {
+        phrase.say(self.words)
+    }
+
+    /// The business's phone and email in a sentence, or nothing.
+    pub(super) fn ways_in(&self) -> String {
+        let contact = &self.business.contact;
+        let ways = contact.is_given().then(|| contact.say(self.words));
+        ways.map(|ways| self.say(Phrase::ReachUs { ways }))
+            .unwrap_or_default()
+    }
+
+    /// Labels and values, as HTML.
+    pub(super) fn facts(&self, rows: &[(String, String)], phones: &Phones) -> String {
+        let row = |(label, value): &(String, String)| {
+            let value = phones.as_html(value, &self.business.wording);
+            self.parts.fact.fill(&[
+                ("label", Slot::Escaped(label)),
+                ("value", Slot::Raw(&value)),
+            ])
+        };
+        let rows: String = rows.iter().map(row).collect();
+        self.parts.facts.fill(&[("rows", Slot::Raw(&rows))])
+    }
+
+    pub(super) fn hidden(&self, name: &str, value: &str) -> String {
+        self.parts.hidden.fill(&[
+            ("name", Slot::Escaped(name)),
+            ("value", Slot::Escaped(value)),
+        ])
+    }
+
+    pub(super) fn html(&self, page: &Page) -> String {
+        self.forms.page.fill(&[
+            ("title", Slot::Escaped(&page.title)),
+            ("message", Slot::Escaped(&page.message)),
+            ("note", Slot::Escaped(&page.note)),
+            ("form", Slot::Raw(&page.html)),
+        ])
+    }
+
+    pub(super) fn reply(&self, status: u16, page: &Page) -> Response {
+        let mut response = reply::with_body(status, HTML, self.html(page).into());
+        protect(&mut response, &self.business.page_headers);
+        response
+    }
+}
+
+/// Such a page is for one person at one moment.
+pub(super) fn protect(response: &mut Response, page_headers: &PageHeaders) {
+    reply::set(response, header::CACHE_CONTROL, "no-store");
+    let headers = response.headers_mut();
+    headers.insert(
+        "x-robots-tag",
+        HeaderValue::from_static("noindex, nofollow"),
+    );
+    let policy = page_headers.policy.parse().ok();
+    headers.extend(policy.map(|policy| (header::CONTENT_SECURITY_POLICY, policy)));
+}

@@ -1,0 +1,179 @@
+//! What becomes of bookings when the content changes under them.
+
+use serde_json::{Value, json};
+
+use crate::fixture::{A_WEEK_BEFORE, Project, Receiver, SALON, SPA, Timed, notify};
+
+const TEN: &str = "2027-03-01T10:00";
+
+fn conflicts(list: &Value) -> Vec<&str> {
+    let bookings = list.as_array().unwrap().iter();
+    bookings
+        .map(|booking| booking["conflict"].as_str().unwrap_or_default())
+        .collect()
+}
+
+fn stored(project: &Project) -> Value {
+    let list = project.run_runtime(&["bookings", "list", "--past", "--format", "json"]);
+    serde_json::from_str(&list.succeeds().stdout).unwrap()
+}
+
+#[test]
+fn each_edit_that_no_longer_allows_a_booking_is_told_once_and_cancels_nothing() {
+    let owner = Receiver::answering("200 OK");
+    let spa = format!("{}{SPA}  confirm: instant\n", notify(&[&owner]));
+    let project = Project::with(&spa);
+    let server = Timed::at(A_WEEK_BEFORE, &project);
+    let receipts = [
+        server.reserve("Flow", "2027-03-01T07:00", json!({ "party_size": 4 })),
+        server.reserve("Dye", TEN, json!({})),
+        server.reserve("Lunch", "2027-03-01T11:00", json!({ "party_size": 4 })),
+    ];
+    let private = server.with_key(&project.key(&["ace"]));
+    let told = || {
+        owner
+            .events()
+            .iter()
+            .filter(|kind| *kind == "booking.conflict")
+            .count()
+    };
+    let (closed, zone, off) = (
+        "The business is closed",
+        "The time zone has",
+        "Bookings are no longer",
+    );
+    for (yaml, expected) in [
+        (
+            format!("{spa}special_hours: [{{ date: 2027-03-01, hours: closed }}]"),
+            ["The class no longer", closed, closed],
+        ),
+        (spa.replace("Chicago", "Denver"), [zone; 3]),
+        (spa.replace("Chicago", "Indiana/Knox"), [""; 3]),
+        (
+            spa.replace("Dye", "Colour").replace("07:00", "07:30"),
+            ["The class no longer", "Its service was", ""],
+        ),
+        (
+            spa.replace("Maria", "Mia").replace("Four", "Square"),
+            ["", "Maria is no longer", "Four is no longer"],
+        ),
+        (
+            spa.replace("name: Maria,", "name: Maria, hours: Tu-Sa 09:00-17:00,"),
+            ["", "Maria is not available", ""],
+        ),
+        (
+            spa.replace("seats: 4", "seats: 3")
+                .replace("seats: 5,", "seats: 3,"),
+            ["There is no longer room", "", "The party is too large"],
+        ),
+        (
+            format!("{spa}  capacity: 1"),
+            ["", "", "There is no longer room"],
+        ),
+        (spa.split("booking:").next().unwrap().into(), [off; 3]),
+    ] {
+        let before = told();
+        server.rebuild(project.business("ace", &yaml));
+        let live = private.owner_tool("list_bookings", json!({}));
+        server
+            .after("1s")
+            .rebuild(project.business("ace", &format!("summary: Edited.\n{yaml}")))
+            .after("1s");
+        for list in [&live["bookings"], &stored(&project)] {
+            let is_right = |(found, start): (&&str, &str)| {
+                found.starts_with(start) && found.is_empty() == start.is_empty()
+            };
+            assert!(
+                conflicts(list).iter().zip(expected).all(is_right),
+                "{yaml}\n{list}"
+            );
+        }
+        assert_eq!(
+            told() - before,
+            expected.iter().filter(|it| !it.is_empty()).count(),
+            "{yaml}"
+        );
+        for receipt in &receipts {
+            let state = server.with_token("get_booking", receipt, json!({}));
+            assert_eq!(
+                [&state["status"], &state["start"]],
+                [&receipt["status"], &receipt["start"]]
+            );
+        }
+        server.rebuild(project.business("ace", &spa)).after("1s");
+        assert_eq!(conflicts(&stored(&project)), [""; 3]);
+    }
+}
+
+#[test]
+fn an_id_carries_bookings_and_blocks_through_a_new_name() {
+    let project = Project::with(SPA);
+    let server = Timed::at(A_WEEK_BEFORE, &project);
+    let receipt = server.reserve("Dye", TEN, json!({}));
+    let away = json!({ "from": "2027-03-02", "to": "2027-03-02", "staff": "Maria" });
+    server
+        .with_key(&project.key(&["ace"]))
+        .owner_tool("block_time", away);
+    let with_ids = SPA
+        .replace("name: Maria,", "name: Maria, id: m1,")
+        .replace("name: Dye,", "name: Dye, id: d1,");
+    for yaml in [
+        with_ids.clone(),
+        with_ids.replace("Maria", "Mia").replace("Dye", "Colour"),
+    ] {
+        server.rebuild(project.business("ace", &yaml)).after("1s");
+    }
+    let state = server.with_token("get_booking", &receipt, json!({}));
+    assert_eq!([&state["service"], &state["staff"]], ["Colour", "Mia"]);
+    assert_eq!(conflicts(&stored(&project)), [""]);
+    assert_eq!(
+        server.reserve("Colour", "2027-03-02T10:00", json!({}))["error"],
+        "conflict"
+    );
+}
+
+#[test]
+fn bookings_from_before_there_were_staff_keep_their_slots() {
+    let project = Project::with(&format!("{SALON}  capacity: 3"));
+    let server = Timed::at(A_WEEK_BEFORE, &project);
+    for start in [TEN, TEN, TEN, "2027-03-01T12:00"] {
+        server.reserve("Cut", start, json!({}));
+    }
+    server
+        .rebuild(project.business("ace", &SPA.replace("Spa", "Salon")))
+        .after("1s");
+    assert_eq!(
+        conflicts(&stored(&project)),
+        ["", "", "There is no longer room for it at that time.", ""]
+    );
+    assert_eq!(
+        server.slots("2027-03-01T09:00", "2027-03-01T11:00").len(),
+        2
+    );
+    // Either could take the one at noon, until the other is asked for.
+    assert_eq!(
+        server.reserve("Dye", "2027-03-01T12:00", json!({}))["staff"],
+        "Maria"
+    );
+    assert_eq!(
+        server.reserve("Cut", "2027-03-01T12:30", json!({}))["error"],
+        "conflict"
+    );
+}
+
+#[test]
+fn an_older_site_beside_a_newer_one_does_not_undo_its_findings() {
+    let owner = Receiver::answering("200 OK");
+    let yaml = format!("{}{SPA}  confirm: instant\n", notify(&[&owner]));
+    let project = Project::with(&yaml);
+    let old = Timed::at(A_WEEK_BEFORE, &project);
+    old.reserve("Cut", TEN, json!({}));
+    let new = Timed::start(
+        "new",
+        old.clock(),
+        project.business("ace", &yaml.replace("Mo-Sa", "Tu-Sa")),
+    );
+    (0..3).for_each(|_| Timed::all_after(&[&old, &new], "1s"));
+    assert_eq!(owner.events(), ["lead.created", "booking.conflict"]);
+    assert!(stored(&project)[0]["conflict"].is_string());
+}

@@ -1,0 +1,401 @@
+//! Staff, tables and classes, and the owner's own bookings and blocks.
+
+use jiff::{Timestamp, ToSpan};
+use serde_json::{Value, json};
+
+use crate::fixture::{A_WEEK_BEFORE, Client, Project, Receiver, SALON, SPA, Timed};
+
+const TEN: &str = "2027-03-01T10:00";
+
+fn free(server: &Client, service: &str, start: &str, mut more: Value) -> Value {
+    (more["service"], more["from"], more["to"]) = (json!(service), json!(start), json!(start));
+    server.tool("/mcp/ace", "check_availability", more)
+}
+
+fn staff_at(server: &Client, start: &str) -> Value {
+    free(server, "Cut", start, json!({}))["slots"][0]["staff"].clone()
+}
+
+#[test]
+fn anyone_gets_a_free_person_and_the_work_is_spread() {
+    let project = Project::with(SPA);
+    let server = Timed::at(A_WEEK_BEFORE, &project);
+    assert_eq!(staff_at(&server, TEN), json!(["Maria", "Jo"]));
+    let who = |start: &str, more| server.reserve("Cut", start, more)["staff"].clone();
+    let day = ["09", "11", "13", "15"].map(|hour| who(&format!("2027-03-02T{hour}:00"), json!({})));
+    assert_eq!(day, ["Maria", "Jo", "Maria", "Jo"]);
+    assert_eq!(who(TEN, json!({ "staff": "maria" })), "Maria");
+    assert_eq!(staff_at(&server, TEN), json!(["Jo"]));
+    assert_eq!(server.reserve("Dye", TEN, json!({}))["error"], "conflict");
+    assert_eq!(
+        server.reserve("Cut", TEN, json!({ "staff": "Maria" }))["slots"][0]["staff"],
+        json!(["Maria"])
+    );
+    assert_eq!(who(TEN, json!({ "staff": "anyone" })), "Jo");
+    let unable = server.reserve("Dye", "2027-03-03T10:00", json!({ "staff": "Jo" }));
+    assert_eq!(
+        unable["issues"],
+        json!([{ "path": "staff", "message": "Choose one of: Maria." }])
+    );
+}
+
+#[test]
+fn each_person_has_their_own_hours_calendar_and_messages() {
+    let [feed, desk, maria] = [(); 3].map(|()| Receiver::answering("200 OK"));
+    let event = "BEGIN:VEVENT\r\nDTSTART:20270302T160000Z\r\nDTEND:20270302T170000Z\r\nEND:VEVENT";
+    feed.answer(
+        "200 OK",
+        &format!("BEGIN:VCALENDAR\r\n{event}\r\nEND:VCALENDAR\r\n"),
+    );
+    let own = format!(
+        "busy_calendar: '${{FEED}}', notify: [{{ webhook: '{}' }}]",
+        maria.url
+    );
+    let yaml = SPA
+        .replace("Maria, services", &format!("Maria, {own}, services"))
+        .replace("Jo, services", "Jo, hours: Mo-Fr 10:00-12:00, special_hours: [{ date: 2027-03-03, hours: closed }], services");
+    let project = Project::with(&format!("{yaml}notify: [{{ webhook: '{}' }}]", desk.url));
+    let server = Timed::at(
+        A_WEEK_BEFORE,
+        project.write("secrets.env", format!("FEED={}", feed.url)),
+    );
+    // Until her calendar has been read, only her time is unknown.
+    assert_eq!(staff_at(&server, TEN), json!(["Jo"]));
+    assert_eq!(free(&server, "Dye", TEN, json!({}))["known"], false);
+    server.after("1s");
+    let starts = [
+        TEN,
+        "2027-03-01T12:00",
+        "2027-03-02T10:00",
+        "2027-03-03T10:00",
+    ];
+    let expected = json!([["Maria", "Jo"], ["Maria"], ["Jo"], ["Maria"]]);
+    assert_eq!(
+        json!(starts.map(|start| staff_at(&server, start))),
+        expected
+    );
+
+    let hers = server.reserve("Cut", TEN, json!({ "staff": "Maria" }));
+    server.reserve("Cut", "2027-03-02T10:00", json!({}));
+    server.with_token(
+        "reschedule_booking",
+        &hers,
+        json!({ "start": TEN, "staff": "Jo" }),
+    );
+    server.after("1s").after("1s");
+    assert_eq!(
+        desk.events(),
+        ["lead.created", "lead.created", "booking.rescheduled"]
+    );
+    assert_eq!(maria.events(), ["lead.created", "booking.cancelled"]);
+    assert!(
+        !project
+            .read("site/public/ace/profile.json")
+            .contains(&maria.url)
+    );
+}
+
+#[test]
+fn a_party_gets_the_smallest_table_that_fits_or_is_told_to_phone() {
+    let project = Project::with(SPA);
+    let server = Timed::at(A_WEEK_BEFORE, &project);
+    let book = |size: f64| server.reserve("Lunch", TEN, json!({ "party_size": size }));
+    let outcomes = [2.0, 1.0, 2.0, 2.0, 6.0].map(|size| book(size)["error"].clone());
+    assert_eq!(json!(outcomes), json!([null, null, null, "conflict", null]));
+    let list = server
+        .with_key(&project.key(&["ace"]))
+        .owner_tool("list_bookings", json!({}));
+    let tables = list["bookings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| json!([it["party_size"], it["table"]]));
+    assert_eq!(
+        Value::from_iter(tables),
+        json!([[2, "Two"], [1, "Two"], [2, "Four"], [6, "Long"]])
+    );
+    for answer in [
+        book(9.0),
+        free(&server, "Lunch", TEN, json!({ "party_size": 9 })),
+    ] {
+        let message = answer["message"].as_str().unwrap();
+        assert!(
+            message.contains("phone") && message.contains("555 0142"),
+            "{answer}"
+        );
+    }
+    for faulty in [
+        book(2.5),
+        book(0.0),
+        server.reserve("Lunch", TEN, json!({})),
+        free(&server, "Lunch", TEN, json!({})),
+    ] {
+        assert_eq!(faulty["issues"][0]["path"], "party_size", "{faulty}");
+    }
+    assert_eq!(staff_at(&server, TEN), json!(["Maria", "Jo"]));
+}
+
+#[test]
+fn a_class_counts_seats_keeps_its_teacher_and_follows_special_days() {
+    let project = Project::with(&format!(
+        "{SPA}special_hours: [{{ date: 2027-03-03, hours: 10:00-14:00 }}]"
+    ));
+    let server = Timed::at(A_WEEK_BEFORE, &project);
+    let week = |party: u8| {
+        let arguments = json!({ "service": "Flow", "from": "2027-03-01", "to": "2027-03-07", "party_size": party });
+        let found = server.tool("/mcp/ace", "check_availability", arguments);
+        let each = |slot: &Value| {
+            format!(
+                "{} {}",
+                &slot["start"].as_str().unwrap()[8..16],
+                slot["seats_left"]
+            )
+        };
+        Vec::from_iter(found["slots"].as_array().unwrap().iter().map(each))
+    };
+    assert_eq!(week(1), ["01T07:00 5", "06T09:30 5"]);
+    assert_eq!(staff_at(&server, "2027-03-06T10:00"), json!(["Jo"]));
+    let seats = server.reserve("Flow", "2027-03-01T07:00", json!({ "party_size": 3 }));
+    assert_eq!(
+        json!([seats["staff"], seats["party_size"]]),
+        json!(["Maria", 3])
+    );
+    assert_eq!(
+        (week(2), week(3)),
+        (
+            vec!["01T07:00 2".into(), "06T09:30 5".into()],
+            vec!["06T09:30 5".into()]
+        )
+    );
+    assert_eq!(
+        server.reserve("Flow", "2027-03-01T07:00", json!({ "party_size": 3 }))["error"],
+        "conflict"
+    );
+    assert_eq!(
+        server.reserve("Flow", TEN, json!({}))["error"],
+        "validation_error"
+    );
+    let found = server.tool(
+        "/mcp/ace",
+        "search_business_info",
+        json!({ "query": "class timetable" }),
+    );
+    assert!(
+        found["results"][0]["text"]
+            .as_str()
+            .unwrap()
+            .contains("Saturday: at 09:30"),
+        "{found}"
+    );
+}
+
+#[test]
+fn two_hundred_requests_at_once_over_two_runtimes_get_exactly_the_seats_there_are() {
+    let yaml = SPA
+        .replace("Mo-Sa 09:00-17:00", "24/7")
+        .replace("Mo,We 07:00; Sa 09:30", "Mo-Su 07:00");
+    let project = Project::with(&yaml.replace("seats: 5,", "seats: 30,"));
+    let servers = [(); 2].map(|()| project.build().start(&["--rate-limit", "off"]));
+    let day = (Timestamp::now() + (7 * 24).hours())
+        .strftime("%Y-%m-%d")
+        .to_string();
+    let kinds = [
+        ("Flow", "07:00"),
+        ("Flow", "07:00"),
+        ("Cut", "10:00"),
+        ("Lunch", "10:00"),
+    ];
+    let gate = std::sync::Barrier::new(200);
+    let answers: Vec<Value> = std::thread::scope(|scope| {
+        let racers = (0..200).map(|number| {
+            let (client, gate) = (Client::clone(&servers[number / 4 % 2]), &gate);
+            let (service, time) = kinds[number % 4];
+            let start = format!("{day}T{time}");
+            scope.spawn(move || {
+                (
+                    gate.wait(),
+                    client.reserve(service, &start, json!({ "party_size": 1 })),
+                )
+                    .1
+            })
+        });
+        Vec::from_iter(racers)
+            .into_iter()
+            .map(|racer| racer.join().unwrap())
+            .collect()
+    });
+    let count =
+        |key: &str, value: &str| answers.iter().filter(|answer| answer[key] == value).count();
+    assert_eq!(
+        ["Flow", "Cut", "Lunch"].map(|service| count("service", service)),
+        [30, 2, 3]
+    );
+    assert_eq!(
+        (
+            count("staff", "Jo"),
+            count("error", "conflict"),
+            project.leads().len()
+        ),
+        (1, 165, 35)
+    );
+}
+
+#[test]
+fn the_owner_adds_a_booking_at_any_free_time_and_blocks_time() {
+    let project = Project::with(&format!(
+        "{SPA}extra_fields: {{ request_booking: [{{ name: age, required: true }}] }}"
+    ));
+    let server = Timed::at("2027-03-01T16:05:00Z", &project);
+    let owner = server.with_key(&project.key(&["ace"]));
+    let add = |start: &str, name: &str| {
+        owner.owner_tool(
+            "add_booking",
+            json!({ "service": "Dye", "start": start, "name": name }),
+        )
+    };
+    assert_eq!(add(TEN, "At the door")["status"], "confirmed");
+    assert_eq!(add("2027-03-01T11:10", "Too close")["error"], "conflict");
+    assert_eq!(
+        add("2027-03-01T16:00", "Too late")["error"],
+        "validation_error"
+    );
+    let far = add("2027-09-07T10:10", "Far off");
+    assert_eq!(
+        server.with_token("get_booking", &far, json!({}))["staff"],
+        "Maria"
+    );
+    assert_eq!(project.leads()[0]["source"], "owner");
+
+    let away =
+        json!({ "from": "2027-03-01", "to": "2027-03-02", "staff": "Maria", "reason": "Ill" });
+    let block = owner.owner_tool("block_time", away.clone());
+    assert_eq!(
+        json!([block["total"], block["bookings"][0]["name"]]),
+        json!([1, "At the door"])
+    );
+    assert_eq!(
+        owner.owner_tool("block_time", away)["block_id"],
+        block["block_id"]
+    );
+    owner.owner_tool(
+        "block_time",
+        json!({ "from": "2027-03-03T10:00", "to": "2027-03-03T11:00" }),
+    );
+    let starts = [
+        "2027-03-02T16:00",
+        "2027-03-03T09:00",
+        "2027-03-03T10:30",
+        "2027-03-03T11:00",
+    ];
+    let both = ["Maria", "Jo"];
+    assert_eq!(
+        json!(starts.map(|start| staff_at(&server, start))),
+        json!([["Jo"], both, null, both])
+    );
+    assert_eq!(
+        owner.owner_tool("list_bookings", json!({}))["blocks"][0]["reason"],
+        "Ill"
+    );
+    let id = json!({ "block_id": block["block_id"] });
+    let reader = server.with_key(&project.key(&["ace", "--read-only"]));
+    assert_eq!(
+        reader.owner_tool("unblock_time", id.clone())["error"],
+        "forbidden"
+    );
+    assert_eq!(
+        owner.owner_tool("unblock_time", id.clone())["removed"],
+        true
+    );
+    assert_eq!(owner.owner_tool("unblock_time", id)["error"], "not_found");
+    assert_eq!(staff_at(&server, starts[0]), json!(both));
+}
+
+#[test]
+fn fields_of_the_owners_own_keep_the_names_that_are_now_built_in() {
+    let fields = "[{ name: staff, echo: true }, { name: party_size, echo: true }, { name: booking_url, echo: true }]";
+    let project = Project::with(&format!(
+        "{SALON}extra_fields: {{ request_booking: {fields} }}"
+    ));
+    let server = Timed::at(A_WEEK_BEFORE, &project);
+    let own = json!({ "staff": "The tall one", "party_size": "a few", "booking_url": "none" });
+    let receipt = server.reserve("Cut", TEN, own.clone());
+    assert!(
+        own.as_object()
+            .unwrap()
+            .iter()
+            .all(|(name, value)| receipt[name] == *value),
+        "{receipt}"
+    );
+    server.with_token(
+        "reschedule_booking",
+        &receipt,
+        json!({ "start": "2027-03-01T12:00" }),
+    );
+    assert_eq!(project.leads()[0]["fields"]["staff"], "The tall one");
+    let llms = project.read("site/public/ace/llms.txt");
+    assert!(
+        !llms
+            .lines()
+            .any(|line| line.contains("`check_availability`:") && line.contains("`staff`"))
+    );
+}
+
+#[test]
+fn content_that_would_book_wrongly_is_refused_with_its_cause() {
+    for (old, new, message) in [
+        ("  tables:", "  x-tables:", "none of the staff does `Lunch`"),
+        (
+            "[Cut] }",
+            "[Cutt] }",
+            "`Cutt` is not a service that can be booked",
+        ),
+        (
+            "name: Jo,",
+            "name: Jo, id: MARIA,",
+            "`MARIA` already stands for `Maria`",
+        ),
+        ("staff: Maria", "staff: Marie", "did you mean `Maria`"),
+        ("seats: 5-8", "seats: 8-5", "not a number of seats"),
+        ("count: 2", "count: 0", "`count` must be from 1"),
+        (
+            "seats: 4 }",
+            "seats: 4, services: [Flow] }",
+            "no service takes this table",
+        ),
+        ("07:00;", "07:00-08:00;", "no ends"),
+        ("07:00;", "6:30;", "write `06:30` or `18:30`"),
+        ("seats: 5,", "seats: 0,", "no seats"),
+        (
+            "Maria }\n",
+            "Maria }\n    - { service: Flow, starts: Wednesdays at 7am, seats: 2 }\n",
+            "starts at 07:00 on the same day",
+        ),
+    ] {
+        assert!(SPA.contains(old), "{old}");
+        Project::with(&SPA.replace(old, new))
+            .run(&["check"])
+            .fails()
+            .says(message);
+    }
+    for (yaml, warning) in [
+        (
+            SPA.replace("name: Jo,", "name: Jo, hours: Mo-Su 09:00-12:00,"),
+            "`Jo` can be booked while the business is closed",
+        ),
+        (
+            format!("{SPA}  capacity: 2"),
+            "counts each booking of a class",
+        ),
+        (
+            format!(
+                "{SPA}language: de\nextra_fields: {{ request_booking: [{{ name: hair_length }}] }}"
+            ),
+            "customers see \"Hair length\"",
+        ),
+    ] {
+        Project::with(&yaml)
+            .run(&["check"])
+            .succeeds()
+            .says(warning);
+    }
+}
