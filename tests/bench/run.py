@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import bookings
 import builds
 import calls
 import growth
@@ -26,6 +27,7 @@ MEASUREMENTS = {
     "search": (calls.search, ["wrk"]),
     "static": (calls.static, ["wrk", "nginx"]),
     "leads": (leads.leads, ["wrk"]),
+    "bookings": (bookings.availability, []),
     "scale": (growth.scale, ["wrk"]),
     "memory": (growth.memory, ["wrk"]),
 }

@@ -35,7 +35,12 @@ pub fn day(date: Date, words: &Words) -> String {
 /// Such as "Monday 1 March 2027, 10:00 CST".
 pub fn moment(time: Timestamp, zone: &TimeZone, words: &Words) -> String {
     let local = time.to_zoned_datetime(zone.clone());
-    let clock = local.strftime("%H:%M %Z").to_string();
+    // Many zones have no letters, but only an offset.
+    let clock = local
+        .strftime("%H:%M %Z")
+        .to_string()
+        .replace(" +", " UTC+")
+        .replace(" -", " UTC-");
     if words.find("months").is_none() {
         // The words that 0.1.0 stored with a booking.
         return format!("{} {} {clock}", local.weekday().say(words), local.date());

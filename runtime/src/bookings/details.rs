@@ -39,6 +39,8 @@ pub struct Details {
     pub(crate) phones: Phones,
     /// Whether the owner made it, and gave no phone.
     pub(crate) is_unreachable: bool,
+    /// Whether it was confirmed as it was asked for, so that the customer knows.
+    pub(crate) was_instant: bool,
     /// Whether the customer asked for that member of staff.
     pub(crate) is_staff_named: bool,
     pub(crate) was_reminded: bool,
@@ -181,8 +183,12 @@ impl Details {
     }
 
     /// For the owner, if the customer will not hear of an answer otherwise.
-    pub(crate) fn call_to_phone(&self) -> Option<String> {
-        let is_needed = self.customer_email.is_none() && !self.is_unreachable;
+    pub(crate) fn call_to_phone(&self, booking: &Booking) -> Option<String> {
+        let is_known = match booking.status {
+            BookingStatus::Confirmed => self.was_instant,
+            status => status == BookingStatus::Cancelled,
+        };
+        let is_needed = self.customer_email.is_none() && !self.is_unreachable && !is_known;
         is_needed.then(|| self.say(Phrase::PhoneTheCustomer))
     }
 

@@ -34,7 +34,7 @@ impl Details {
     pub(crate) fn add_to(&self, notice: &mut Notice, booking: &Booking, now: Timestamp) {
         let is_pending = booking.status == BookingStatus::Pending;
         let mut standing = self.standing(booking);
-        if let Some(call) = self.call_to_phone().filter(|_| is_pending) {
+        if let Some(call) = self.call_to_phone(booking).filter(|_| is_pending) {
             standing += &format!(" {call}");
         }
         let first = [(self.say(Phrase::BookingLabel), standing)];
@@ -84,7 +84,7 @@ impl Details {
         };
         let advice = match (news, booking.status) {
             (News::Conflict, _) => Some(self.say(Phrase::HowToSettle)),
-            (News::Answered, _) | (_, BookingStatus::Expired) => self.call_to_phone(),
+            (News::Answered, _) | (_, BookingStatus::Expired) => self.call_to_phone(booking),
             _ => None,
         };
         let mut notice = Notice {

@@ -188,6 +188,7 @@ impl Desk<'_> {
         let old_start = old_start.strftime("%Y-%m-%d %H:%M").to_string();
         edit.details.rows.retain(|(_, value)| *value != old_start);
         edit.details.timezone = self.business.zone_name().into();
+        edit.details.was_instant = status == BookingStatus::Confirmed;
         edit.details.is_staff_named = wish.staff.is_some();
         edit.details.was_reminded &= before.start == choice.start;
         edit.booking.remind_at = edit.details.remind_at(self.business, &edit.booking);

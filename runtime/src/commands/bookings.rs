@@ -99,7 +99,7 @@ impl Bookings {
             booking.status.name(),
             status.name()
         );
-        if let Some(call) = Details::of(&booking).call_to_phone() {
+        if let Some(call) = Details::of(&booking).call_to_phone(&booking) {
             writeln!(io::stderr(), "{}", printable(&call))?;
         }
         print(&[booking], false)

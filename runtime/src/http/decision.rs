@@ -104,9 +104,7 @@ fn page(pages: &Pages<'_>, desk: &Desk<'_>, booking: &Booking, query: &Sent) -> 
         query
             .only("moved")
             .map(|_| pages.say(Phrase::ChangedMeanwhile)),
-        details
-            .call_to_phone()
-            .filter(|_| booking.status != BookingStatus::Cancelled),
+        details.call_to_phone(booking),
     ];
     let rows = [details.private_rows(booking), details.rows.clone()].concat();
     Page {

@@ -244,7 +244,10 @@ impl Picker<'_> {
     /// which are counted from a fixed day so that they stay in place.
     fn days(&self, offer: &Offer<'_>) -> (Option<Date>, Vec<Choice>) {
         let (business, words) = (self.pages.business, self.pages.words);
-        let sent = self.start().map(|start| business.date_at(start));
+        let sent = self
+            .start()
+            .or(self.moving.map(|it| it.start))
+            .map(|start| business.date_at(start));
         let wanted = self.asked("day").and_then(|day| day.parse().ok()).or(sent);
         let today = business.date_at(self.desk.now);
         let ahead = wanted.map_or(0, |day: Date| {

@@ -206,6 +206,7 @@ impl Intake<'_> {
             rows: notice.rows.clone(),
             phones: notice.phones.clone(),
             is_unreachable: notice.phones.0.is_empty(),
+            was_instant: status == BookingStatus::Confirmed,
             is_staff_named: wish.staff.is_some(),
             ..Details::default()
         }

@@ -190,7 +190,7 @@ async fn answer(
     }
     let answered = Answered {
         booking: ForOwner::of(&booking),
-        message: Details::today(call.business, &booking).call_to_phone(),
+        message: Details::today(call.business, &booking).call_to_phone(&booking),
     };
     Ok(Untrusted::under(UNTRUSTED, answered))
 }
