@@ -52,10 +52,13 @@ def add_past(path: Path) -> None:
             CREATE TEMP TABLE real_bookings AS SELECT * FROM bookings WHERE lead_id = (SELECT lead_id FROM real_leads);
             CREATE TEMP TABLE copies AS
             WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < {PAST})
-            SELECT n, lead_id AS original, printf('past-%07d', n) AS new_id, received_at - ({PAST} + 9 - n) * 315000 AS at
+            SELECT n, lead_id AS original, printf('past-%07d', n) AS new_id,
+                received_at - ({PAST} + 9 - n) * 315000 AS at
             FROM numbers, real_leads;
         """)
-        copy(store, "leads", seq=f"n + {2 * BOOKINGS}", lead_id="new_id", received_at="at", awaiting="NULL", receipt="''")
+        copy(
+            store, "leads", seq=f"n + {2 * BOOKINGS}", lead_id="new_id", received_at="at", awaiting="NULL", receipt="''"
+        )
         ids = dict.fromkeys(["lead_id", "token", "owner_token"], "new_id")
         times = {"created_at": "at", "starts_at": "at", "ends_at": "at + 900000", "busy_until": "at + 900000"}
         copy(store, "bookings", **ids, **times, details="'{}'", caller="NULL")

@@ -177,3 +177,33 @@ fn an_older_site_beside_a_newer_one_does_not_undo_its_findings() {
     assert_eq!(owner.events(), ["lead.created", "booking.conflict"]);
     assert!(stored(&project)[0]["conflict"].is_string());
 }
+
+#[test]
+fn a_new_name_with_no_id_is_told_for_blocks_and_leaves_no_clash_unseen() {
+    let owner = Receiver::answering("200 OK");
+    let yaml = format!("{}{SPA}", notify(&[&owner]));
+    let project = Project::with(&yaml);
+    let server = Timed::at(A_WEEK_BEFORE, &project);
+    let away = json!({ "from": "2027-03-02", "to": "2027-03-02", "staff": "Jo" });
+    server
+        .with_key(&project.key(&["ace"]))
+        .owner_tool("block_time", away);
+    for summary in ["One", "Two"] {
+        let renamed = format!("summary: {summary}\n{}", yaml.replace("Jo,", "Joe,"));
+        server
+            .rebuild(project.business("ace", &renamed))
+            .after("1s");
+    }
+    assert_eq!(owner.events(), ["block.conflict"]);
+
+    server.reserve("Cut", TEN, json!({ "staff": "Joe" }));
+    server.rebuild(project.business("ace", &yaml)).after("1s");
+    server.reserve("Cut", "2027-03-01T10:30", json!({ "staff": "Jo" }));
+    server
+        .rebuild(project.business("ace", &yaml.replace("Jo,", "Jo, id: Joe,")))
+        .after("1s");
+    assert_eq!(
+        conflicts(&stored(&project)),
+        ["", "There is no longer room for it at that time."]
+    );
+}

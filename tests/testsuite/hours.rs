@@ -302,3 +302,14 @@ fn a_day_that_ends_at_2359_keeps_its_last_slot_and_the_horizon_is_not_called_ful
         hundred.body.len()
     );
 }
+
+#[test]
+fn a_closed_day_that_the_night_before_runs_into_gives_those_hours() {
+    let project = Project::with("name: Ace\ntimezone: UTC\nhours: Fr-Sa 12:00-01:00");
+    let server = Timed::at("2027-02-22T12:00:00Z", &project);
+    let sunday = server.tool("/mcp/ace", "check_hours", json!({ "at": "2027-02-28" }));
+    assert_eq!(
+        json!([sunday["open"], sunday["hours"]]),
+        json!([true, "00:00-01:00"])
+    );
+}

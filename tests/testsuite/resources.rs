@@ -399,3 +399,59 @@ fn content_that_would_book_wrongly_is_refused_with_its_cause() {
             .says(warning);
     }
 }
+
+#[test]
+fn a_holiday_closes_staff_and_classes_also_on_a_weekday_when_the_business_is_closed_anyway() {
+    let yaml = SPA
+        .replace("Mo-Sa 09:00-17:00", "Tu-Sa 09:00-17:00; PH off")
+        .replace("name: Jo,", "name: Jo, hours: Mo-Fr 10:00-18:00,");
+    let project = Project::with(&format!("{yaml}address: {{ country: US }}"));
+    let server = Timed::at("2027-01-05T12:00:00Z", &project);
+    for (monday, slots) in [("2027-01-11", 1), ("2027-01-18", 0)] {
+        for (service, time) in [("Cut", "12:00"), ("Flow", "07:00")] {
+            let found = free(&server, service, &format!("{monday}T{time}"), json!({}));
+            assert_eq!(
+                found["slots"].as_array().unwrap().len(),
+                slots,
+                "{service} on {monday}"
+            );
+        }
+    }
+}
+
+#[test]
+fn requests_that_look_alike_are_neither_merged_nor_doubled_in_silence() {
+    let project = Project::with(SPA);
+    let server = Timed::at(A_WEEK_BEFORE, &project);
+    let owner = server.with_key(&project.key(&["ace"]));
+    let add = |service: &str, start: &str, party: u8| {
+        owner.owner_tool(
+            "add_booking",
+            json!({ "service": service, "start": start, "name": "Walk-in", "party_size": party }),
+        )
+    };
+    let class = "2027-03-01T07:00";
+    assert_ne!(
+        add("Flow", class, 2)["lead_id"],
+        add("Flow", class, 2)["lead_id"]
+    );
+    let says = |answer: Value, text: &str| answer["message"].as_str().unwrap().contains(text);
+    assert!(says(
+        server.reserve("Flow", class, json!({ "party_size": 2 })),
+        "Seats left: 1"
+    ));
+
+    let ann = |party: u8| {
+        server.reserve(
+            "Lunch",
+            TEN,
+            json!({ "name": "Ann", "email": "ann@mail.example", "party_size": party }),
+        )
+    };
+    assert_eq!(
+        [2, 3].map(|party| says(ann(party), "stands too")),
+        [false, true]
+    );
+    assert_eq!(add("Lunch", TEN, 4)["table"], "Long");
+    assert!(!add("Lunch", TEN, 9).to_string().contains("phone"));
+}

@@ -36,12 +36,12 @@ impl BuiltIn {
         let field = Field::new;
         let name = field("name", Text, "The person's name").required();
         let email = field("email", Email, "The person's email address, for the reply");
-        let phone = field("phone", Phone, "Where the person can be called");
+        let phone = field("phone", Phone, "The person's number");
         let (tool, description, fields) = match self {
             Self::Inquiry => (
                 "submit_inquiry",
                 format!(
-                    "Sends a question or a message to {business}. Ask for an email or a phone number too, so that they can reply."
+                    "Sends a question or a message to {business}. Ask for an email or a phone too, for the reply."
                 ),
                 vec![
                     name,
@@ -64,7 +64,7 @@ impl BuiltIn {
             Self::Quote => (
                 "request_quote",
                 format!(
-                    "Asks {business} what a job would cost. Ask for an email or a phone number too, so that they can reply."
+                    "Asks {business} what a job would cost. Ask for an email or a phone too, for the reply."
                 ),
                 vec![
                     name,

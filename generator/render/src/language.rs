@@ -5,6 +5,7 @@ use shopsign_content::values::Language;
 use shopsign_model::manifest::{self, MailLayout, PageParts};
 use tera::Context;
 
+use super::style;
 use super::theme::Theme;
 
 pub(super) fn render(theme: &Theme, code: &Language) -> Result<manifest::Language> {
@@ -24,6 +25,7 @@ pub(super) fn render(theme: &Theme, code: &Language) -> Result<manifest::Languag
     let part = |name: &str| theme.render_ahead(&format!("parts/{name}.html"), &context);
     Ok(manifest::Language {
         parts: PageParts {
+            style: format!("<style>{}</style>\n", style::of_parts(theme)?),
             step: part("step")?,
             choice: part("choice")?,
             times: part("times")?,

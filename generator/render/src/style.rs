@@ -54,6 +54,11 @@ impl Styles {
     }
 }
 
+/// For the pages that the runtime puts together. It takes its colours from the page's own.
+pub(super) fn of_parts(theme: &Theme) -> Result<String> {
+    theme.render("parts/style.css", &Context::new())
+}
+
 impl Style {
     fn render(
         theme: &Theme,
@@ -68,7 +73,8 @@ impl Style {
         context.insert("link", &accent.readable_on(BACKGROUNDS[0]));
         context.insert("dark_link", &accent.readable_on(BACKGROUNDS[1]));
         let css = theme.render("style.css", &context)?;
-        context.insert("style_hash", &hash_source(&css));
+        let hashes = [&css, &of_parts(theme)?].map(|css| hash_source(css));
+        context.insert("style_hash", &hashes.join(" "));
         context.insert("files_origin", files);
         context.insert("forms_origin", forms);
         let policy = theme

@@ -108,6 +108,7 @@ phrases! {
     ReachDirectly { business: String, contact: Contact } = "refused_other_way",
     NothingBooked = "refused_booking",
     SlotTaken = "refused_taken",
+    TooFewSeats { left: usize } = "refused_few_seats",
     SlotNotOffered = "refused_not_offered",
     NoFreeSlot = "refused_no_slot",
     SeeSlots = "refused_see_slots",
@@ -162,6 +163,7 @@ phrases! {
     Received { business: String } = "receipt",
     UsuallyAnswer { time: String } = "receipt_answers",
     NoWayToReply = "receipt_no_reply",
+    AlsoBooked = "receipt_also_booked",
     NoSuchPage = "page_missing",
     CheckTheAddress = "page_missing_help",
     PageFailed = "page_failed",
@@ -219,6 +221,7 @@ phrases! {
     ConflictNotListed { name: String } = "conflict_not_listed",
     ConflictParty = "conflict_party",
     ConflictFull = "conflict_full",
+    BlockIsIdle { name: String, from: String, to: String } = "conflict_block",
 
     // The picker
     ServiceLabel = "field_service",

@@ -1,6 +1,7 @@
 //! Busy calendars, and a booking's life after it is made. Making one is part of submitting its
 //! lead.
 
+mod blocks;
 mod calendar;
 mod changes;
 mod desk;

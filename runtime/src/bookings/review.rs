@@ -111,7 +111,7 @@ impl Desk<'_> {
             unchecked_with: Some(content.clone()),
             ..BookingFilter::default()
         };
-        self.rename_blocks().await?;
+        self.review_blocks(&content).await?;
         let mut left_unmarked = 0;
         while *budget > 0 {
             let bookings = self
@@ -142,23 +142,6 @@ impl Desk<'_> {
             }
             if (bookings.len() as i64) < ROWS_AT_ONCE {
                 break;
-            }
-        }
-        Ok(())
-    }
-
-    /// So that each is still found after the next edit.
-    async fn rename_blocks(&self) -> Result<()> {
-        let staff = self.business.booking.iter().flat_map(|rules| &rules.staff);
-        let labels = staff.map(|staff| &staff.label);
-        for mut block in self.store.blocks(self.now).await? {
-            let today = block
-                .staff
-                .as_ref()
-                .and_then(|had| labels.clone().nth(had.among(labels.clone())?));
-            if today.is_some() && today != block.staff.as_ref() {
-                block.staff = today.cloned();
-                self.store.save_block(&block).await?;
             }
         }
         Ok(())

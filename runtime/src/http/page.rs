@@ -75,6 +75,7 @@ impl<'a> Pages<'a> {
 
     pub(super) fn html(&self, page: &Page) -> String {
         self.forms.page.fill(&[
+            ("style", Slot::Raw(&self.parts.style)),
             ("title", Slot::Escaped(&page.title)),
             ("message", Slot::Escaped(&page.message)),
             ("note", Slot::Escaped(&page.note)),

@@ -4,10 +4,10 @@ use jiff::Timestamp;
 use serde_json::Value;
 use shopsign_model::booking::BookingStatus;
 use shopsign_model::manifest;
-use shopsign_model::phrases::Phrase;
+use shopsign_model::phrases::{Phrase, Say};
 use shopsign_model::receipt::BookingReceipt;
 use shopsign_model::refusal::Refusal;
-use shopsign_model::slots::{Booker, Choice, Wish};
+use shopsign_model::slots::{Choice, Wish};
 use shopsign_model::{Object, limits};
 use uuid::Uuid;
 
@@ -29,14 +29,9 @@ impl Intake<'_> {
         mut over_limit: Option<Refusal>,
     ) -> Result<(Object, Taken), Refusal> {
         let desk = self.services.desk(self.business);
-        let booker = if self.is_by_owner() {
-            Booker::Owner
-        } else {
-            Booker::Customer
-        };
         let _turn = desk.turn().await;
         for _ in 0..MOST_TRIES {
-            let chosen = desk.choose(slot, booker, None).await;
+            let chosen = desk.choose(slot, self.lead.source.booker(), None).await;
             // After choosing, so that a twin which took the slot meanwhile is seen.
             if let Some(first) = desk.stored(self.store.first_lead(&self.repeats).await)? {
                 match self.repeat(&desk, first, &mut over_limit).await? {
@@ -146,6 +141,10 @@ impl Intake<'_> {
         let addressees = Route::to_business(business).carrying(&notice).addressees();
         deliveries.extend(notice.copies(&addressees, Some(&lead.lead_id), lead.received_at));
         let limited = desk.stored(self.within_limits(booking, seen, desk.now))?;
+        if desk.stored(self.has_just_booked(&limited).await)? {
+            let message = details.state(&limited.booking).message;
+            answer["message"] = format!("{message} {}", Phrase::AlsoBooked.say(self.words)).into();
+        }
         let new = NewLead {
             lead,
             receipt: &answer,
@@ -163,6 +162,28 @@ impl Intake<'_> {
             return Err(refusal.or_contact(business));
         }
         Ok(None)
+    }
+
+    /// Whether the same person booked an overlapping time a moment ago, so that this may be meant to
+    /// replace that.
+    async fn has_just_booked(&self, new: &NewBooking) -> anyhow::Result<bool> {
+        let filter = BookingFilter {
+            made_by: Some((new.contact.0.clone(), self.repeats.since)),
+            after: Some(new.booking.start),
+            before: Some(new.booking.end),
+            is_active: true,
+            ..BookingFilter::default()
+        };
+        let is_same = |other: &Booking| {
+            other.end > new.booking.start
+                && self.text("name") == Some(&Details::of(other).customer_name)
+        };
+        Ok(self
+            .store
+            .bookings(&filter, 0, 3)
+            .await?
+            .iter()
+            .any(is_same))
     }
 
     fn booking(

@@ -38,7 +38,14 @@ pub(super) fn repeats_of(
     // A booking that comes again with other notes is the same booking, corrected.
     let request = if is_booking {
         let essentials = lead.fields.iter().filter(|(name, _)| *name != "notes");
-        serde_json::to_vec(&Vec::from_iter(essentials))
+        // Two entries for "Walk-in" are two people.
+        let has_contact = ["email", "phone"]
+            .iter()
+            .any(|name| lead.fields.contains_key(*name));
+        serde_json::to_vec(&(
+            Vec::from_iter(essentials),
+            (!has_contact).then_some(&lead.lead_id),
+        ))
     } else {
         serde_json::to_vec(&(&lead.fields, personal(&lead.extra)))
     };

@@ -5,17 +5,19 @@ use serde_json::Value;
 use shopsign_model::Object;
 use shopsign_model::manifest::Business;
 use shopsign_model::refusal::Refusal;
-use shopsign_model::slots::Wish;
+use shopsign_model::slots::{Booker, Wish};
 
 /// Also gives those fields one spelling, so that the same slot is the same request.
 pub(super) fn read_slot(
     business: &Business,
+    booker: Booker,
     fields: &mut Object,
 ) -> Result<(Wish, Timestamp), Refusal> {
     let value = |name| fields.get(name).filter(|_| business.has_use_for(name));
     let text = |name| value(name).and_then(Value::as_str);
     let party = value("party_size").and_then(Value::as_f64);
-    let wish = Wish::read(
+    let wish = Wish::read_for(
+        booker,
         business,
         text("service").unwrap_or_default(),
         text("staff"),

@@ -63,7 +63,8 @@ async fn take(
         idempotency_key,
     } = submission;
     let mut fields = read_action(action, &mut arguments)?;
-    let slot = (action.name == BOOKING_ACTION).then(|| read_slot(business, &mut fields));
+    let slot =
+        (action.name == BOOKING_ACTION).then(|| read_slot(business, source.booker(), &mut fields));
     let slot = slot.transpose()?;
     arguments.shift_remove("client_id");
     let lead = Lead {

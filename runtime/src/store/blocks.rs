@@ -6,7 +6,7 @@ use serde::Serialize;
 use shopsign_model::manifest::Label;
 
 use super::sql::sql;
-use super::{BusinessStore, Store, new_stamp};
+use super::{BusinessStore, NewDelivery, Store, new_stamp};
 
 /// One block.
 #[derive(Clone, Serialize)]
@@ -18,12 +18,14 @@ pub struct BlockRecord {
     pub from: Timestamp,
     pub to: Timestamp,
     pub reason: Option<String>,
+    /// Why it blocks nothing, when that was last looked at.
+    pub conflict: Option<String>,
 }
 
 impl BusinessStore<'_> {
     /// Those that are not over by then, in order.
     pub async fn blocks(&self, after: Timestamp) -> Result<Vec<BlockRecord>> {
-        let query = "SELECT id, staff, starts_at, ends_at, reason FROM blocks
+        let query = "SELECT id, staff, starts_at, ends_at, reason, conflict FROM blocks
             WHERE business = $1 AND ends_at > $2 ORDER BY starts_at, id";
         let mut blocks = Vec::new();
         for mut row in self.store.read(sql!(query, self.key()?, after)).await? {
@@ -33,17 +35,19 @@ impl BusinessStore<'_> {
                 from: row.time()?,
                 to: row.time()?,
                 reason: row.optional_text()?,
+                conflict: row.optional_text()?,
             });
         }
         Ok(blocks)
     }
 
-    /// Adds a block, or changes the one with its id. No booking lands in it once this returns.
+    /// Adds a block, or gives the one with its id its reason. No booking lands in it once this
+    /// returns.
     pub async fn save_block(&self, block: &BlockRecord) -> Result<()> {
         let account = self.account()?;
         let save = sql!(
-            "INSERT INTO blocks VALUES ($1, $2, $3, $4, $5, $6, $7)
-             ON CONFLICT (id) DO UPDATE SET staff = $3, reason = $6 WHERE blocks.business = $2",
+            "INSERT INTO blocks VALUES ($1, $2, $3, $4, $5, $6, $7, NULL, '')
+             ON CONFLICT (id) DO UPDATE SET reason = $6 WHERE blocks.business = $2",
             &block.id,
             &account.key,
             serde_json::to_string(&block.staff)?,
@@ -54,6 +58,39 @@ impl BusinessStore<'_> {
         );
         self.store
             .write_alone(account.lock(), vec![save])
+            .await
+            .map(drop)
+    }
+
+    /// Notes that all were held against that content, with the staff and conflicts of those that
+    /// have changed, and what the owner is told of them.
+    pub async fn mark_blocks_checked(
+        &self,
+        content: &str,
+        changed: &[BlockRecord],
+        news: &[NewDelivery],
+    ) -> Result<()> {
+        let account = self.account()?;
+        let mark = "UPDATE blocks SET checked_with = $2 WHERE business = $1 AND checked_with <> $2";
+        let mut statements = vec![sql!(mark, &account.key, content)];
+        for block in changed {
+            let update =
+                "UPDATE blocks SET staff = $3, conflict = $4 WHERE business = $1 AND id = $2";
+            let staff = serde_json::to_string(&block.staff)?;
+            statements.push(sql!(
+                update,
+                &account.key,
+                &block.id,
+                staff,
+                block.conflict.clone()
+            ));
+        }
+        statements.extend(
+            news.iter()
+                .flat_map(|it| it.insert(&account.key, &account.build, "TRUE")),
+        );
+        self.store
+            .write_alone(account.lock(), statements)
             .await
             .map(drop)
     }

@@ -78,6 +78,8 @@ pub struct BookingFilter {
     pub is_active: bool,
     /// Confirmed, with a reminder that is due by then.
     pub remind_by: Option<Timestamp>,
+    /// By that [contact](super::NewBooking::contact), after that moment.
+    pub made_by: Option<(String, Timestamp)>,
     /// Not yet held against that content.
     pub unchecked_with: Option<String>,
 }
@@ -102,6 +104,10 @@ impl BookingFilter {
         query.and("status = 'pending' AND expires_at <= $?", self.expired_by);
         query.and("status = 'confirmed' AND remind_at <= $?", self.remind_by);
         query.and("checked_with <> $?", self.unchecked_with.as_ref());
+        if let Some((contact, since)) = &self.made_by {
+            query.push(" AND contact = $?", contact);
+            query.push(" AND created_at > $?", *since);
+        }
         if self.is_active {
             *query.sql.to_mut() += &format!(" AND {ACTIVE}");
         }
@@ -131,11 +137,13 @@ impl Store {
             .collect()
     }
 
-    /// Each business that has bookings to come, once for each content that they were held against.
+    /// Each business that has bookings or blocks to come, once for each content that they were held
+    /// against.
     pub async fn checked_contents(&self, now: Timestamp) -> Result<Vec<(BusinessKey, String)>> {
         // `|| ''` keeps the planner on the index by time.
         let query = format!(
-            "SELECT DISTINCT business || '', checked_with FROM bookings WHERE busy_until > $1 AND {ACTIVE}"
+            "SELECT business || '', checked_with FROM bookings WHERE busy_until > $1 AND {ACTIVE}
+             UNION SELECT business, checked_with FROM blocks WHERE ends_at > $1"
         );
         let rows = self.read(sql!(query, now)).await?.into_iter();
         rows.map(|mut row| Ok((row.key()?, row.text()?))).collect()

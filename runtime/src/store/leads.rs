@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use shopsign_model::names::Named;
+use shopsign_model::slots::Booker;
 
 use super::business_key::ID;
 use super::sql::{Row, Statement, sql};
@@ -52,6 +53,17 @@ shopsign_model::names! {
         Form = "form",
         /// The owner's `add_booking`.
         Owner = "owner",
+    }
+}
+
+impl Source {
+    /// Who books through it.
+    pub fn booker(self) -> Booker {
+        if self == Self::Owner {
+            Booker::Owner
+        } else {
+            Booker::Customer
+        }
     }
 }
 

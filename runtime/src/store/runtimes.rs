@@ -39,7 +39,7 @@ pub struct Survey {
     pub has_unaddressed: bool,
     /// Whether any hold has run out.
     pub has_expired: bool,
-    /// Whether any booking is still to come.
+    /// Whether any booking or block is still to come.
     pub has_bookings: bool,
     /// Whether any reminder is due.
     pub has_reminders: bool,
@@ -75,7 +75,7 @@ impl Store {
                 .join(" + "),
             any("leads WHERE awaiting = 'destination'"),
             any("bookings WHERE status = 'pending' AND expires_at <= $2"),
-            any(&format!("bookings WHERE busy_until > $2 AND {ACTIVE}")),
+            any(&format!("bookings WHERE busy_until > $2 AND {ACTIVE}")) + " + " + &any("blocks WHERE ends_at > $2"),
             any("bookings WHERE status = 'confirmed' AND remind_at <= $2"),
         );
         let (mut survey, mut latest) = (Survey::default(), None);

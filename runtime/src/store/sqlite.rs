@@ -86,7 +86,9 @@ struct Handle {
 
 impl Handle {
     fn open(path: &Path) -> Result<Self> {
-        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        // One thread uses it at a time, and SQLite's own lock would be taken for every cell.
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(path, flags)?;
         connection.busy_timeout(LOCK_WAIT)?;
         connection.set_prepared_statement_cache_capacity(64);
         connection.execute_batch(
@@ -160,10 +162,11 @@ fn run(connection: &Connection, statement: &Statement) -> Result<Vec<Row>> {
                 ValueRef::Integer(number) => Ok(number.into()),
                 _ => row.get(at).map(Cell::Text),
             };
-            (0..columns)
-                .map(cell)
-                .collect::<Result<_, _>>()
-                .map(Row::new)
+            let mut cells = Vec::with_capacity(columns);
+            for at in 0..columns {
+                cells.push(cell(at)?);
+            }
+            Ok(Row::new(cells))
         },
     )?;
     Ok(rows.collect::<Result<_, _>>()?)

@@ -110,6 +110,7 @@ mail_test: "TEST: this is how leads for {0} will arrive"
 receipt: "Your request to {0} was received."
 receipt_answers: "They usually answer {0}."
 receipt_no_reply: No phone or email was given, so they have no way to reply.
+receipt_also_booked: "The booking that was just made in this name for an overlapping time stands too. If this one replaces it, cancel that one."
 
 # The built-in actions and their fields
 action_submit_inquiry: Send a message
@@ -271,6 +272,7 @@ refused_not_passed_on: "The request could not be passed on. Try again shortly."
 refused_other_way: "{0} can also be reached directly: {1}"
 refused_booking: "Nothing was booked."
 refused_taken: "That time is taken."
+refused_few_seats: "There are not enough seats. Seats left: {0}."
 refused_not_offered: "That is not a time at which this service can be booked."
 refused_no_slot: "There is no free slot."
 refused_see_slots: "The nearest free ones are in `slots`."
@@ -306,6 +308,7 @@ conflict_no_service: "Its service was renamed or can no longer be booked."
 conflict_not_listed: "{0} is no longer listed for this service."
 conflict_party: "The party is too large for its table."
 conflict_full: "There is no longer room for it at that time."
+conflict_block: "{0} is no longer among the staff, so their block from {1} to {2} does nothing. If only their name has changed, block that time again."
 
 # The picker, and the buttons on a booking's pages
 pick_find: "Find a time"

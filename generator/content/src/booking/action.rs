@@ -51,7 +51,7 @@ pub(crate) fn action(rules: &BookingRules, business: &str) -> Action {
                 FieldType::Email,
                 "The person's email address, for the outcome",
             ),
-            Field::new("phone", FieldType::Phone, "Where the person can be called"),
+            Field::new("phone", FieldType::Phone, "The person's number"),
             Field::new(
                 "notes",
                 FieldType::LongText,

@@ -186,7 +186,8 @@ def postal_names(country: str) -> dict[str, list[str]]:
         return names
     for entry in entries:
         if "isoid" in entry:
-            names.setdefault(f"{country}-{entry['isoid']}", []).extend(entry.get(key, "") for key in ("key", "name", "lname"))
+            spellings = (entry.get(key, "") for key in ("key", "name", "lname"))
+            names.setdefault(f"{country}-{entry['isoid']}", []).extend(spellings)
     return names
 
 
@@ -200,7 +201,8 @@ def iso_names(code: str) -> list[str]:
 def region_lines(country: str, english: dict[str, str]) -> list[str]:
     is_supported = country in holidays.list_supported_countries()
     aliases = holidays.country_holidays(country).get_subdivision_aliases() if is_supported else {}
-    sources = [{iso_code(country, region): names for region, names in aliases.items()}, postal_names(country), EVERYDAY_NAMES]
+    by_code = {iso_code(country, region): names for region, names in aliases.items()}
+    sources = [by_code, postal_names(country), EVERYDAY_NAMES]
     lines = []
     for code, parent in iso_regions(country).items():
         names = [english.get(code.replace("-", "").lower(), ""), *iso_names(code)]
@@ -222,7 +224,8 @@ def main() -> None:
     write(
         "regions.txt",
         [
-            "Written by derive_tables.py from ISO 3166-2, Unicode CLDR, libaddressinput and the `holidays` package. See NOTICE.",
+            "Written by derive_tables.py from ISO 3166-2, Unicode CLDR, libaddressinput and the `holidays` package. "
+            "See NOTICE.",
             "A region's code, the code of the region that it lies in, and its names.",
         ],
         [line for country in sorted(c.alpha_2 for c in pycountry.countries) for line in region_lines(country, english)],
@@ -232,7 +235,8 @@ def main() -> None:
         [
             f"Written by derive_tables.py from the `holidays` package {holidays.__version__}. See NOTICE.",
             f"A place, its last year, its holidays and the days in doubt, as gaps in days from 1 January {FIRST_YEAR}.",
-            "`DE-` is the country's own list. `DE`, for an unknown region, and `DE-BY` have the days that differ from it.",
+            "`DE-` is the country's own list. `DE`, for an unknown region, and `DE-BY` have the days "
+            "that differ from it.",
         ],
         [line for country in sorted(holidays.list_supported_countries(False)) for line in holiday_lines(country)],
     )

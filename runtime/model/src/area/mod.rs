@@ -39,8 +39,10 @@ impl Finding {
 pub struct Sought {
     place: WrittenPlace,
     /// What stands in it as a postal code, read for each country that has been met.
-    code: Option<(String, RefCell<HashMap<Box<str>, PostalCode>>)>,
+    code: Option<(String, RefCell<ByCountry>)>,
 }
+
+type ByCountry = HashMap<Box<str>, PostalCode>;
 
 impl Sought {
     /// From the text as it was given.
@@ -53,7 +55,7 @@ impl Sought {
 
     /// Whether a business is there, or is known to serve it.
     pub fn is_covered_by(&self, area: &Place) -> bool {
-        let by_code = |(text, read): &(String, RefCell<HashMap<_, _>>)| {
+        let by_code = |(text, read): &(String, RefCell<ByCountry>)| {
             let mut read = read.borrow_mut();
             let code = read
                 .entry(area.country.clone())

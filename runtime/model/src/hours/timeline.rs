@@ -6,7 +6,8 @@ use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{SignedDuration, Timestamp, ToSpan};
 
 use super::{
-    DAY, DayPlan, Holiday, Holidays, Hours, Part, Schedule, State, Stretch, Tie, Weekdays,
+    DAY, DayPlan, Holiday, Holidays, Hours, Part, Rule, Schedule, State, Stretch, Tie, TimeSpan,
+    Weekdays,
 };
 
 /// How far ahead a change is looked for.
@@ -58,8 +59,42 @@ impl Timeline<'_> {
             Tie::Beside if is_unusual && hours.special_on(date).is_none() => {
                 own.combined(&opening, in_doubt_alone)
             }
+            Tie::Inside => self.unless_closed_for(date, own, both_open),
+            Tie::Beside if hours.special_on(date).is_none() => {
+                self.unless_closed_for(date, own, in_doubt_alone)
+            }
             _ => own,
         }
+    }
+
+    /// A holiday or a season closes the business even on a weekday when it is closed anyway, on
+    /// which a part of it may be open.
+    fn unless_closed_for(
+        &self,
+        date: Date,
+        own: DayPlan,
+        state: fn(State, State) -> State,
+    ) -> DayPlan {
+        let rules = self.hours.regular.iter().flat_map(|schedule| &schedule.0);
+        let closures = rules.filter(|rule| {
+            rule.state == State::Closed && rule.times.is_empty() && !rule.days.is_weekly()
+        });
+        let is_day_off = |regular: &Schedule| {
+            regular
+                .usual_plan(Weekdays::number(date))
+                .open_times()
+                .is_empty()
+        };
+        if closures.clone().next().is_none() || !self.hours.regular.as_ref().is_some_and(is_day_off)
+        {
+            return own;
+        }
+        let always = Rule {
+            times: vec![TimeSpan::between(0, 2 * DAY)],
+            ..Rule::default()
+        };
+        let schedule = Schedule([always].into_iter().chain(closures.cloned()).collect());
+        own.combined(&self.plan_of(&schedule, date), state)
     }
 
     /// `otherwise` stands in for regular hours that are not given.

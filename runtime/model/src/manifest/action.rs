@@ -162,7 +162,7 @@ impl Field {
             FieldType::EmailOrPhone => "An email address or a phone number".into(),
             FieldType::NumberOrText => "A positive number, a range or a few words".into(),
             FieldType::Date => "A date as YYYY-MM-DD".into(),
-            FieldType::Moment => "ISO 8601, in the business's time unless it has an offset".into(),
+            FieldType::Moment => "ISO 8601; the business's time if no offset".into(),
             _ => {
                 let adds_meaning = |choice: &&Choice| {
                     !choice

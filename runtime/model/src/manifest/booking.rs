@@ -143,7 +143,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// Whether it is for a party of that size.
+    /// Whether a customer's party of that size gets one.
     pub fn suits(&self, party: u16) -> bool {
         (self.least..=self.most).contains(&party)
     }

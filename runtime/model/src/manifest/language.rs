@@ -20,6 +20,8 @@ pub struct Language {
 /// Pieces of HTML, with slots.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct PageParts {
+    /// The `<style>` element for all of these.
+    pub style: String,
     /// One step of the picker. It has `id`, `title`, `items` and `note`.
     pub step: Template,
     /// A link in a step. It has `url`, `above`, `label` and `current`.

@@ -4,10 +4,10 @@ use jiff::Timestamp;
 
 use super::ledger::Need;
 use super::rota::Session;
-use super::{Offer, Span, Takes, earlier, later};
+use super::{Offer, Span, Takes, Wish, earlier, later};
 use crate::dates;
 use crate::hours::State;
-use crate::manifest::Words;
+use crate::manifest::{Table, Words};
 use crate::phrases::Phrase;
 use crate::refusal::{ErrorKind, Fault, Refusal};
 
@@ -24,6 +24,11 @@ pub enum Booker {
 }
 
 impl Booker {
+    /// An owner may give a large table to a small party.
+    pub(super) fn can_seat(self, party: u16, table: &Table) -> bool {
+        table.suits(party) || (self == Self::Owner && party <= table.most)
+    }
+
     pub(super) fn can_join(self, session: &Session<'_>) -> bool {
         self == Self::Owner || session.state == State::Open
     }
@@ -36,6 +41,8 @@ pub enum SlotFault {
     NotOffered,
     /// There is no room then.
     Taken,
+    /// The class has only so many seats left.
+    FewSeats(u16),
     /// It lies beyond the horizon.
     NotYet,
     /// The calendar does not say.
@@ -130,7 +137,18 @@ impl Offer<'_> {
         {
             SlotFault::Unknown
         } else {
-            SlotFault::Taken
+            let alone = Offer::new(
+                diary,
+                Wish {
+                    party: Some(1),
+                    ..self.wish
+                },
+            );
+            let seats = alone
+                .openings(start, start, booker)
+                .pop()
+                .and_then(|it| it.seats_left);
+            seats.map_or(SlotFault::Taken, SlotFault::FewSeats)
         }
     }
 
@@ -139,6 +157,12 @@ impl Offer<'_> {
         let business = self.diary.business;
         let (error, cause) = match fault {
             SlotFault::Taken => (ErrorKind::Conflict, Phrase::SlotTaken),
+            SlotFault::FewSeats(left) => (
+                ErrorKind::Conflict,
+                Phrase::TooFewSeats {
+                    left: (*left).into(),
+                },
+            ),
             SlotFault::NotOffered => (ErrorKind::ValidationError, Phrase::SlotNotOffered),
             SlotFault::NotYet => {
                 let until = dates::moment(self.diary.horizon(), &business.zone(), words);

@@ -94,7 +94,10 @@ impl Diary<'_> {
             let session = self.rota.sessions(service, span.0, span.0).pop();
             session.is_some_and(|session| taken > session.class.seats.into())
         };
-        exceeds(self.rules.capacity, &|_| true)
+        let is_one_person = matches!(entry.staff, Need::This(_)) && !entry.is_taught;
+        exceeds(is_one_person.then_some(1), &|other| {
+            other.staff == entry.staff
+        }) || exceeds(self.rules.capacity, &|_| true)
             || exceeds(service.capacity, &|other| other.service == entry.service)
             || exceeds(tables, &|other| other.table == entry.table)
             || (entry.is_taught && is_beyond_the_seats())

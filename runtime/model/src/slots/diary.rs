@@ -19,6 +19,8 @@ pub struct Diary<'a> {
     pub now: Timestamp,
     pub(super) rota: Rota<'a>,
     pub(super) entries: Sorted<Entry>,
+    /// Those of them that are taught.
+    pub(super) in_classes: Sorted<Entry>,
     pub(super) kinds: Vec<Takes>,
     pub(super) staff: Pool,
     pub(super) tables: Pool,
@@ -34,14 +36,17 @@ impl<'a> Diary<'a> {
     ) -> Self {
         let rota = Rota::new(business, rules, calendars, &stored.blocks);
         let entries = ledger::entries(&rota, &stored);
+        let taught = entries.all().iter().filter(|entry| entry.is_taught);
+        let in_classes = Sorted::new(taught.copied().collect(), |entry| entry.taken.span());
         Self {
             business,
             rules,
             now,
-            staff: staff_pool(&rota, &entries),
+            staff: staff_pool(&rota, &entries, &in_classes),
             tables: table_pool(rules, &entries),
             rota,
             entries,
+            in_classes,
             kinds: stored.kinds,
         }
     }
@@ -67,7 +72,7 @@ impl<'a> Diary<'a> {
 /// What keeps somebody from an appointment in a span, other than their hours and appointments.
 pub(super) fn obstacles(
     rota: &Rota<'_>,
-    entries: &Sorted<Entry>,
+    in_classes: &Sorted<Entry>,
     staff: Option<usize>,
     span: Span,
 ) -> Vec<Span> {
@@ -77,9 +82,9 @@ pub(super) fn obstacles(
         let reach = (earlier(span.0, buffer), span.1);
         let mut classes = rota.teaching(at, reach);
         // A class that was moved in the content still has its pupils at the old time.
-        let taught = |entry: &&Entry| entry.is_taught && entry.staff == Need::This(at);
+        let taught = |entry: &&Entry| entry.staff == Need::This(at);
         classes.extend(
-            entries
+            in_classes
                 .during(reach)
                 .filter(taught)
                 .map(|it| it.taken.span()),
@@ -120,13 +125,13 @@ fn float(entry: &Entry, able: &[usize], suits: impl Fn(usize) -> bool) -> Float 
     }
 }
 
-fn staff_pool(rota: &Rota<'_>, entries: &Sorted<Entry>) -> Pool {
+fn staff_pool(rota: &Rota<'_>, entries: &Sorted<Entry>, in_classes: &Sorted<Entry>) -> Pool {
     let (rules, all) = (rota.rules, Vec::from_iter(0..rota.rules.staff.len()));
     let (used, floating) = split(entries, all.len(), |entry| entry.staff);
     let spans = floating.iter().map(|entry| entry.taken.span());
     let reach = spans.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));
     let absences = Vec::from_iter(all.iter().filter_map(|&at| {
-        let kept = BusyTimes::new(obstacles(rota, entries, Some(at), reach?));
+        let kept = BusyTimes::new(obstacles(rota, in_classes, Some(at), reach?));
         Some((rota.closed(Some(at), reach?), kept))
     }));
     let floats = floating.iter().map(|entry| {

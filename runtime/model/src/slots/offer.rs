@@ -179,7 +179,7 @@ impl<'a> Offer<'a> {
         }
         free.sort_unstable();
         let with_table = |same: &[(Timestamp, Option<usize>)]| {
-            let table = self.table_at(same[0].0);
+            let table = self.table_at(same[0].0, booker);
             (table.is_some() || self.service.tables.is_empty()).then(|| Opening {
                 at: same[0].0,
                 staff: same.iter().filter_map(|(_, staff)| *staff).collect(),
@@ -220,7 +220,7 @@ impl<'a> Offer<'a> {
             return starts;
         };
         let reach = (first, self.busy_span(last).1);
-        let mut blocked = obstacles(&diary.rota, &diary.entries, staff, reach);
+        let mut blocked = obstacles(&diary.rota, &diary.in_classes, staff, reach);
         blocked.extend(full.during(reach));
         blocked.extend(
             staff
@@ -245,10 +245,11 @@ impl<'a> Offer<'a> {
         starts
     }
 
-    fn table_at(&self, start: Timestamp) -> Option<usize> {
+    fn table_at(&self, start: Timestamp, booker: Booker) -> Option<usize> {
         let (diary, party) = (self.diary, self.wish.party?);
         self.service.tables.iter().copied().find(|&at| {
-            diary.rules.tables[at].suits(party) && diary.tables.has_room(at, self.busy_span(start))
+            booker.can_seat(party, &diary.rules.tables[at])
+                && diary.tables.has_room(at, self.busy_span(start))
         })
     }
 

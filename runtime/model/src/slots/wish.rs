@@ -1,5 +1,6 @@
 //! What a customer wants to book, apart from its time.
 
+use super::Booker;
 use crate::manifest::{Bookable, BookingRules, Business, Label};
 use crate::phrases::Phrase;
 use crate::refusal::{Fault, Refusal};
@@ -19,8 +20,19 @@ pub struct Wish {
 }
 
 impl Wish {
-    /// From a call's arguments.
+    /// From a customer's arguments.
     pub fn read(
+        business: &Business,
+        service: &str,
+        staff: Option<&str>,
+        party: Option<f64>,
+    ) -> Result<Self, Refusal> {
+        Self::read_for(Booker::Customer, business, service, staff, party)
+    }
+
+    /// From anybody's.
+    pub fn read_for(
+        booker: Booker,
         business: &Business,
         service: &str,
         staff: Option<&str>,
@@ -36,7 +48,7 @@ impl Wish {
         Ok(Self {
             service: at,
             staff: staff.map_or(Ok(None), |name| staff_called(rules, service, name))?,
-            party: party_of(business, rules, service, party)?,
+            party: party_of(booker, business, rules, service, party)?,
         })
     }
 }
@@ -55,6 +67,7 @@ fn staff_called(
 }
 
 fn party_of(
+    booker: Booker,
     business: &Business,
     rules: &BookingRules,
     service: &Bookable,
@@ -72,10 +85,15 @@ fn party_of(
     let has_a_table = service
         .tables
         .iter()
-        .any(|&at| rules.tables[at].suits(party));
+        .any(|&at| booker.can_seat(party, &rules.tables[at]));
     let has_a_class = service.classes.iter().any(|class| party <= class.seats);
     if has_a_table || has_a_class || !service.has_seats() {
         return Ok(Some(party));
+    }
+    if booker == Booker::Owner {
+        let advice =
+            "No table or class has so many seats. Add a booking for each part of the party.";
+        return Err(faulty(Fault::Other(advice.into())));
     }
     let refusal = Refusal {
         sentences: vec![Phrase::PhoneForParty],

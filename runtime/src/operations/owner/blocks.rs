@@ -10,7 +10,7 @@ use shopsign_model::{arguments, limits};
 use uuid::Uuid;
 
 use super::call::{Call, Private, Untrusted, short_reason};
-use crate::bookings::ForOwner;
+use crate::bookings::{Desk, ForOwner};
 use crate::store::{BlockRecord, BookingFilter};
 
 /// Of the bookings in a new block.
@@ -53,13 +53,10 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub(super) fn of(block: BlockRecord, business: &Business) -> Self {
-        let gone = block
-            .staff
-            .as_ref()
-            .filter(|had| had.among(staff_of(business)).is_none());
+    pub(super) fn of(block: BlockRecord, desk: &Desk<'_>) -> Self {
+        let (block, business) = (desk.block_today(block), desk.business);
         Self {
-            conflict: gone.map(|had| format!("{} is no longer among the staff.", had.name)),
+            conflict: block.conflict,
             block_id: block.id,
             from: business.local(block.from),
             to: business.local(block.to),
@@ -85,16 +82,11 @@ pub(super) struct Unblocked {
     removed: bool,
 }
 
-fn staff_of(business: &Business) -> impl Iterator<Item = &Label> + Clone {
-    let staff = business.booking.iter().flat_map(|rules| &rules.staff);
-    staff.map(|staff| &staff.label)
-}
-
-fn staff_called(business: &Business, name: &str) -> Result<Label, Refusal> {
-    let found = Label::called(name, staff_of(business)).and_then(|at| staff_of(business).nth(at));
+fn staff_called(desk: &Desk<'_>, name: &str) -> Result<Label, Refusal> {
+    let found = Label::called(name, desk.staff()).and_then(|at| desk.staff().nth(at));
     found
         .cloned()
-        .ok_or_else(|| Refusal::invalid_field("staff", Fault::among(staff_of(business))))
+        .ok_or_else(|| Refusal::invalid_field("staff", Fault::among(desk.staff())))
 }
 
 impl Operation<Private> for BlockTime {
@@ -112,7 +104,7 @@ impl Operation<Private> for BlockTime {
     }
 
     async fn run<'a>(call: &'a Call<'a>, asked: Stretch) -> Result<Self::Answer<'a>, Refusal> {
-        let business = call.business;
+        let (business, desk) = (call.business, call.desk());
         let from = asked.from.start(business).unwrap_or(Timestamp::MAX);
         let Some(to) = asked.to.end(business).filter(|&to| to > from.max(call.now)) else {
             let advice = "Give a time that is after `from`, and still to come.";
@@ -120,7 +112,7 @@ impl Operation<Private> for BlockTime {
         };
         let staff = asked
             .staff
-            .map(|name| staff_called(business, &name))
+            .map(|name| staff_called(&desk, &name))
             .transpose()?;
         let others = call.stored(call.store.blocks(call.now).await)?;
         let same = others
@@ -142,6 +134,7 @@ impl Operation<Private> for BlockTime {
             from,
             to,
             reason: short_reason(asked.reason)?,
+            conflict: None,
         };
         call.stored(call.store.save_block(&block).await)?;
         let during = BookingFilter {
@@ -157,7 +150,7 @@ impl Operation<Private> for BlockTime {
                 && both.is_none_or(|(away, had)| had.among([away].into_iter()).is_some())
         });
         let blocked = Blocked {
-            block: Block::of(block, business),
+            block: Block::of(block, &desk),
             bookings: within.iter().take(MOST_LISTED).map(ForOwner::of).collect(),
             total: within.len(),
         };

@@ -131,7 +131,7 @@ impl Operation<Private> for ListBookings {
                     blocks
                         .into_iter()
                         .take(shown)
-                        .map(|it| Block::of(it, call.business)),
+                        .map(|it| Block::of(it, &desk)),
                 ),
             },
         ))

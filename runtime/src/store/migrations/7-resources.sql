@@ -15,6 +15,8 @@ CREATE INDEX bookings_in_diary ON bookings (business, busy_until, starts_at, end
 WHERE status IN ('pending', 'confirmed');
 CREATE INDEX bookings_to_come ON bookings (busy_until, business, checked_with, status)
 WHERE status IN ('pending', 'confirmed');
+CREATE INDEX bookings_by_contact ON bookings (business, contact, busy_until);
+CREATE INDEX bookings_by_caller ON bookings (business, caller, busy_until) WHERE caller IS NOT NULL;
 CREATE INDEX bookings_to_remind ON bookings (remind_at) WHERE status = 'confirmed' AND remind_at IS NOT NULL;
 
 CREATE TABLE blocks (
@@ -25,7 +27,10 @@ CREATE TABLE blocks (
     starts_at BIGINT NOT NULL,
     ends_at BIGINT NOT NULL,
     reason TEXT,
-    stamp BIGINT NOT NULL
+    stamp BIGINT NOT NULL,
+    -- As for a booking.
+    conflict TEXT,
+    checked_with TEXT NOT NULL
 );
 CREATE INDEX blocks_by_time ON blocks (business, ends_at);
 

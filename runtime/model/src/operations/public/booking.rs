@@ -84,7 +84,7 @@ impl Operation<Public> for CancelBooking {
     const ABOUT: About = About {
         name: "cancel_booking",
         title: "Cancel a booking",
-        description: "Cancels a booking with {name}. This cannot be undone, so ask the person first.",
+        description: "Cancels a booking. This cannot be undone, so ask the person first.",
         effect: Effect::Sends,
     };
     const OUTLASTS_ITS_OFFER: bool = true;

@@ -102,7 +102,14 @@ impl Operation<Public> for CheckHours {
         };
         let other_hours = Vec::from_iter(business.other_hours.iter().map(other));
 
-        let hours = day_in_words(call, &plan);
+        let mut hours = day_in_words(call, &plan);
+        if state == State::Open && plan.open_times().is_empty() {
+            // It is open only because the night before runs on.
+            let end = change.filter(|next| business.date_at(next.start) == asked.date);
+            if let Some(end) = end.map(|next| business.zone().to_datetime(next.start)) {
+                hours = format!("00:00-{}", end.strftime("%H:%M"));
+            }
+        }
         let subject = part.map_or(&business.name, |part| &part.name).clone();
         let mut message = vec![asked.finding(business, state, subject)];
         if asked.is_whole_day && state == State::Open && !plan.open_times().is_empty() {
