@@ -120,7 +120,7 @@ def test_the_official_client_gets_from_the_page_to_a_stored_lead(hosts, find, mo
 
 
 def test_the_form_posts_to_the_runtime(hosts):
-    [form], fields = hosts.page().all("form"), inquiry("form")
+    [form], fields = hosts.page().all("form"), inquiry("form") | {"email": "ann@customer.example"}
     headers = {"Origin": hosts.base_url.removesuffix("/shops"), "Accept": "text/html"}
     confirmation = fetch(Request(form["action"], urlencode(fields).encode(), headers))
     assert f'href="{hosts.base_url}/ace/' in confirmation

@@ -15,8 +15,15 @@ import pytest
 
 from programs import HERE, Project, Runtime, free_port, wait_until
 
+BOOKABLE = {
+    "every-key": {"service": "Oil change"},
+    "fern-hair": {"service": "Haircut"},
+    "gasthaus-linde": {"service": "Abendessen", "party_size": 8},
+    "green-valley-plumbing": {"service": "Drain cleaning"},
+    "still-point-yoga": {"service": "Restorative", "party_size": 3},
+}
 # The other sample is a draft, which has no document.
-SLUGS = ["cafe-etoile", "dune-software", "green-valley-plumbing", "every-key"]
+SLUGS = ["cafe-etoile", "dune-software", *BOOKABLE]
 CHECKS = [
     "not_a_server_error",
     "status_code_conformance",
@@ -54,18 +61,18 @@ def served(project, calendar_url) -> Iterator[Runtime]:
     env = {"GARAGE_CALENDAR_URL": calendar_url, "GVP_WEBHOOK_URL": "", "DUNE_SLACK_URL": ""}
     with project.serve("--rate-limit", "off", port=port, env=env) as running:
         resource.prlimit(running.process.pid, resource.RLIMIT_DATA, (MEMORY, MEMORY))
-        wait_until(lambda: slots(running, "every-key", "Oil change"), "the calendar is read")
+        wait_until(lambda: slots(running, "every-key"), "the calendar is read")
         yield running
 
 
-def post(runtime: Runtime, path: str, **body: str) -> dict:
+def post(runtime: Runtime, path: str, **body: object) -> dict:
     request = Request(f"{runtime.url}/{path}", json.dumps(body).encode(), {"Content-Type": "application/json"})
     with urlopen(request, timeout=30) as response:
         return json.load(response)
 
 
-def slots(runtime: Runtime, slug: str, service: str) -> list[str]:
-    return [slot["start"] for slot in post(runtime, f"{slug}/api/tools/check_availability", service=service)["slots"]]
+def slots(runtime: Runtime, slug: str) -> list[str]:
+    return [slot["start"] for slot in post(runtime, f"{slug}/api/tools/check_availability", **BOOKABLE[slug])["slots"]]
 
 
 def valid_value(name: str, schema: dict) -> object:
@@ -90,14 +97,15 @@ def add_examples(document: dict, runtime: Runtime, slug: str) -> None:
             body["example"] = {name: valid_value(name, schema) for name, schema in body["schema"]["properties"].items()}
     if "request_booking" not in bodies:
         return
-    service = {"every-key": "Oil change", "green-valley-plumbing": "Drain cleaning"}[slug]
-    first, *_, last = slots(runtime, slug, service)
-    booking = {"service": service, "name": "Ann Lee", "email": "ann@customer.example"}
+    # Far enough ahead that it can still be changed.
+    first, second, *_, last = slots(runtime, slug)[-6:]
+    booking = {**BOOKABLE[slug], "name": "Ann Lee", "email": "ann@customer.example"}
     token = post(runtime, f"{slug}/api/leads/request_booking", start=first, **booking)["booking_token"]
     # More customers than the slot has room for.
     customers = {name: {"value": {**booking, "start": last, "name": name}} for name in ("Bo", "Cy", "Di")}
     bodies["request_booking"]["examples"] = customers
-    bodies["check_availability"]["example"] = {"service": service}
+    bodies["check_availability"]["example"] = BOOKABLE[slug]
+    bodies["reschedule_booking"]["example"] = {"booking_token": token, "start": second}
     bodies["get_booking"]["example"] = bodies["cancel_booking"]["example"] = {"booking_token": token}
 
 

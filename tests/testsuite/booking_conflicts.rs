@@ -27,7 +27,9 @@ fn each_edit_that_no_longer_allows_a_booking_is_told_once_and_cancels_nothing() 
     let receipts = [
         server.reserve("Flow", "2027-03-01T07:00", json!({ "party_size": 4 })),
         server.reserve("Dye", TEN, json!({})),
-        server.reserve("Lunch", "2027-03-01T11:00", json!({ "party_size": 4 })),
+        server
+            .after("1s")
+            .reserve("Lunch", "2027-03-01T11:00", json!({ "party_size": 4 })),
     ];
     let private = server.with_key(&project.key(&["ace"]));
     let told = || {
@@ -137,7 +139,7 @@ fn bookings_from_before_there_were_staff_keep_their_slots() {
     let project = Project::with(&format!("{SALON}  capacity: 3"));
     let server = Timed::at(A_WEEK_BEFORE, &project);
     for start in [TEN, TEN, TEN, "2027-03-01T12:00"] {
-        server.reserve("Cut", start, json!({}));
+        server.after("1s").reserve("Cut", start, json!({}));
     }
     server
         .rebuild(project.business("ace", &SPA.replace("Spa", "Salon")))
@@ -198,7 +200,9 @@ fn a_new_name_with_no_id_is_told_for_blocks_and_leaves_no_clash_unseen() {
 
     server.reserve("Cut", TEN, json!({ "staff": "Joe" }));
     server.rebuild(project.business("ace", &yaml)).after("1s");
-    server.reserve("Cut", "2027-03-01T10:30", json!({ "staff": "Jo" }));
+    server
+        .after("1s")
+        .reserve("Cut", "2027-03-01T10:30", json!({ "staff": "Jo" }));
     server
         .rebuild(project.business("ace", &yaml.replace("Jo,", "Jo, id: Joe,")))
         .after("1s");

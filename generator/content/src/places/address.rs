@@ -54,9 +54,9 @@ impl Address {
 
     fn order(&self) -> &'static str {
         let is_here = |(_, countries): &(&str, &str)| {
-            countries
-                .split(' ')
-                .any(|one| Some(one) == self.country.as_deref())
+            self.country
+                .as_deref()
+                .is_some_and(|code| countries.contains(code))
         };
         let in_own_script = self
             .city

@@ -43,12 +43,7 @@ impl Read for Markdown {
 impl Markdown {
     /// With no markup, on one line. A link's address follows its text.
     pub fn plain(&self) -> String {
-        // Most text is one sentence with no mark-up.
-        let is_prose = |c: char| c.is_alphanumeric() || " .,;:!?'’%$/()-".contains(c);
-        if self.starts_with(char::is_alphabetic)
-            && self.chars().all(is_prose)
-            && !self.contains("  ")
-        {
+        if is_prose(self) {
             return self.trim_end().into();
         }
         let mut text = String::with_capacity(self.len());
@@ -79,9 +74,37 @@ impl Markdown {
     }
 }
 
+/// Most text is one line with no mark-up, and needs no parser.
+fn is_prose(text: &str) -> bool {
+    let is_plain = |c: char| {
+        c.is_alphanumeric()
+            || matches!(
+                c,
+                ' ' | '.'
+                    | ','
+                    | ';'
+                    | ':'
+                    | '!'
+                    | '?'
+                    | '\''
+                    | '’'
+                    | '%'
+                    | '$'
+                    | '/'
+                    | '('
+                    | ')'
+                    | '-'
+            )
+    };
+    text.starts_with(char::is_alphabetic) && text.chars().all(is_plain) && !text.contains("  ")
+}
+
 /// HTML that is safe whatever the source. Images become links, since the page makes no third-party
 /// request.
 pub fn to_html(markdown: &str) -> String {
+    if is_prose(markdown) {
+        return format!("<p>{}</p>\n", markdown.trim_end());
+    }
     let mut open_links = Vec::new();
     let events = Parser::new(markdown).filter_map(|event| match event {
         Event::Html(_) | Event::InlineHtml(_) => None,

@@ -87,10 +87,15 @@ pub(super) fn unit(typed: &Typed) -> Option<String> {
 pub(super) struct Typed(Vec<String>);
 
 fn are(words: &[String], phrase: &str) -> bool {
-    let plain = words
+    let is = |word: &String, wanted: &str| match word.trim_end_matches(['.', ',']) {
+        word if word.is_ascii() => word.eq_ignore_ascii_case(wanted),
+        word => word.to_lowercase() == wanted,
+    };
+    let mut wanted = phrase.split(' ');
+    words
         .iter()
-        .map(|word| word.trim_end_matches(['.', ',']).to_lowercase());
-    plain.eq(phrase.split(' '))
+        .all(|word| wanted.next().is_some_and(|it| is(word, it)))
+        && wanted.next().is_none()
 }
 
 impl Typed {

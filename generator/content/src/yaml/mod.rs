@@ -62,7 +62,13 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Problem> {
 /// UTF-8, or whatever a byte-order mark says.
 pub fn decode(bytes: &[u8]) -> Result<String, Problem> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    match text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
+    let unreadable = malformed.then(|| text.find(char::REPLACEMENT_CHARACTER));
+    match text
+        .find('\0')
+        .into_iter()
+        .chain(unreadable.flatten())
+        .min()
+    {
         Some(at) => {
             let line = text[..at].matches('\n').count() + 1;
             Err(Problem::new(

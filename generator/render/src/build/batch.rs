@@ -14,7 +14,7 @@ use shopsign_model::manifest::{Entry, Facts, Hash, Pack, Part};
 use super::folder::Folder;
 use super::pack::{Packer, Unpacked};
 use super::public;
-use super::record::{Published, Record, Records, inputs};
+use super::record::{Published, Record, Records, Sizes, inputs};
 use super::repack::Repack;
 use super::static_files::{self, StaticFiles};
 use crate::directory_index::Listed;
@@ -205,6 +205,7 @@ impl<'a> Workshop<'a> {
         }
         Ok(Record {
             inputs,
+            sizes: Sizes::of(&files),
             outline,
             member: roster::member(business),
             entry: Entry::of(&subject.manifest, bundle),

@@ -1,17 +1,16 @@
 //! Makes `public/` hold what the packs do, and nothing else. A file that is right keeps its time.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
 use shopsign_model::manifest::Index;
 
 use super::folder::{Folder, holds, remove};
 use super::pack::Unpacked;
-use super::record::{Published, Record};
+use super::record::{Published, Record, Sizes};
 use super::static_files::parents;
 
 /// Also removes the folders of businesses that have gone.
@@ -42,7 +41,7 @@ pub(super) fn update_businesses(
         let (root, bundle) = (public.join(&record.member.slug), record.entry.bundle);
         let is_in_place = match is_new {
             true => folder.first_public.is_some(),
-            false => is_untouched(folder, &root, &bundle.read(&mut pack, bundle.contents)?),
+            false => is_untouched(folder, &root, &record.sizes),
         };
         if !is_in_place {
             let files = Unpacked::read(&mut pack, bundle)?;
@@ -52,22 +51,10 @@ pub(super) fn update_businesses(
     Ok(())
 }
 
-/// As much of a bundle's contents as [`is_untouched`] needs, which is quicker to read than all.
-#[derive(Deserialize)]
-struct Sizes<'a> {
-    #[serde(borrow)]
-    files: BTreeMap<&'a str, Extent>,
-}
-
-#[derive(Deserialize)]
-struct Extent {
-    len: u64,
-}
-
 /// Whether every file is there, and nothing was written after the last build. A stray file changes
 /// its folder's time.
-fn is_untouched(folder: &Folder, root: &Path, contents: &[u8]) -> bool {
-    let Ok(Sizes { files }) = serde_json::from_slice(contents) else {
+fn is_untouched(folder: &Folder, root: &Path, sizes: &Sizes) -> bool {
+    let Some(files) = sizes.each() else {
         return false;
     };
     let mut whole_path = root.as_os_str().to_owned();
@@ -77,14 +64,14 @@ fn is_untouched(folder: &Folder, root: &Path, contents: &[u8]) -> bool {
         let found = fs::symlink_metadata(&whole_path).ok();
         found.filter(|found| folder.is_untouched(found))
     };
-    let folders = folders_of(files.keys().copied());
+    let folders = folders_of(files.iter().map(|(path, _)| *path));
     folders
         .into_iter()
         .chain([""])
         .all(|path| untouched(path).is_some())
         && files
             .iter()
-            .all(|(path, extent)| untouched(path).is_some_and(|file| file.len() == extent.len))
+            .all(|&(path, size)| untouched(path).is_some_and(|file| file.len() == size))
 }
 
 /// Each before those that are in it.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt::Write;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -22,6 +23,7 @@ pub(super) const PATH: &str = "manifests/reuse.jsonl";
 pub(super) struct Record {
     /// See [`inputs`].
     pub(super) inputs: Hash,
+    pub(super) sizes: Sizes,
     pub(super) outline: Outline,
     /// Its facts are not yet compared with the others'.
     pub(super) member: Member,
@@ -31,6 +33,29 @@ pub(super) struct Record {
     pub(super) holiday_place: Option<String>,
     /// Whether it has the site's root.
     pub(super) is_home: bool,
+}
+
+/// The size and path of each of a business's public files, a line each. Its pack has them too, but
+/// a read for each business is slow on a disk that is not cached.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Sizes(String);
+
+impl Sizes {
+    pub(super) fn of(files: &[File]) -> Self {
+        let mut lines = String::new();
+        for file in files {
+            let _ = writeln!(lines, "{} {}", file.bytes.len(), file.path);
+        }
+        Self(lines)
+    }
+
+    /// Nothing if a path has a line break in it.
+    pub(super) fn each(&self) -> Option<Vec<(&str, u64)>> {
+        let lines = self.0.lines().map(|line| line.split_once(' '));
+        lines
+            .map(|cells| Some((cells?.1, cells?.0.parse().ok()?)))
+            .collect()
+    }
 }
 
 /// A business that is in the site.
