@@ -3,6 +3,8 @@
 use anyhow::Result;
 use jiff::Timestamp;
 use shopsign_model::booking::BookingStatus;
+use shopsign_model::limits;
+use shopsign_model::refusal::{Fault, Refusal};
 
 use super::edit::Edit;
 use super::{Details, News};
@@ -37,6 +39,17 @@ impl Decision {
             _ => false,
         };
         can_follow && self.stamp.is_none_or(|stamp| stamp == booking.stamp)
+    }
+}
+
+/// A `reason`, unless it is too long.
+pub(crate) fn short_reason(reason: Option<String>) -> Result<Option<String>, Refusal> {
+    match reason {
+        Some(text) if text.chars().count() > limits::REASON_CHARS => Err(Refusal::invalid_field(
+            "reason",
+            Fault::Longer(limits::REASON_CHARS),
+        )),
+        _ => Ok(reason),
     }
 }
 

@@ -50,9 +50,12 @@ impl<'a> Desk<'a> {
             .store_failed(&anyhow::anyhow!("the diary kept changing"))
     }
 
+    pub(super) fn conflict(&self, why: Phrase) -> Refusal {
+        Refusal::new(ErrorKind::Conflict, why).or_contact(self.business)
+    }
+
     pub(crate) fn rules(&self) -> Result<&'a BookingRules, Refusal> {
-        let refusal =
-            || Refusal::new(ErrorKind::Conflict, Phrase::CannotBeMoved).or_contact(self.business);
+        let refusal = || self.conflict(Phrase::CannotBeMoved);
         self.business.booking.as_ref().ok_or_else(refusal)
     }
 
@@ -146,8 +149,7 @@ impl<'a> Desk<'a> {
         moving: Option<&Booking>,
     ) -> Result<(Choice, Seen), Refusal> {
         let (diary, seen) = self.diary(Choice::depends_on(start), moving).await?;
-        let staff = diary.rules.staff.iter().map(|staff| &staff.label);
-        let usual = moving.and_then(|booking| booking.takes.staff.as_ref()?.among(staff));
+        let usual = moving.and_then(|booking| diary.rules.staff_now(booking.takes.staff.as_ref()?));
         match Offer::new(&diary, wish).choose(start, booker, usual) {
             Ok(choice) => Ok((choice, seen)),
             Err(fault) => {

@@ -13,11 +13,13 @@ mod reminders;
 mod review;
 
 pub use calendar::Calendars;
+pub(crate) use changes::short_reason;
 pub use changes::{Decision, expire_overdue, find, find_and_change};
 pub use desk::DiaryTurns;
 pub(crate) use desk::{Desk, MOST_TRIES};
 pub use details::{Details, ForOwner};
 pub(crate) use messages::News;
 pub use messages::is_answer;
+pub(crate) use moves::no_such_booking;
 pub(crate) use reminders::send_reminders;
 pub(crate) use review::{REVIEWS_AT_ONCE, unreviewed};

@@ -44,10 +44,8 @@ impl Desk<'_> {
     }
 
     fn allow_change(&self, booking: &Booking) -> Result<(), Refusal> {
-        let refusal = |why| Refusal::new(ErrorKind::Conflict, why).or_contact(self.business);
         self.bar_to_changes(booking)
-            .map(refusal)
-            .map_or(Ok(()), Err)
+            .map_or(Ok(()), |why| Err(self.conflict(why)))
     }
 
     /// One that has no slot any more is given as it is.
@@ -69,14 +67,9 @@ impl Desk<'_> {
         party: Option<f64>,
     ) -> Result<Wish, Refusal> {
         let (rules, takes) = (self.rules()?, &booking.takes);
-        let Some(at) = takes
-            .service
-            .among(rules.services.iter().map(|it| &it.label))
-        else {
-            return Err(
-                Refusal::new(ErrorKind::Conflict, Phrase::CannotBeMoved).or_contact(self.business)
-            );
-        };
+        let at = rules
+            .service_now(&takes.service)
+            .ok_or_else(|| self.conflict(Phrase::CannotBeMoved))?;
         let service = &rules.services[at];
         let able = service.staff.iter().map(|&at| &rules.staff[at].label);
         let named = takes
@@ -130,12 +123,11 @@ impl Desk<'_> {
         rules: &BookingRules,
         (wish, start): (Wish, Timestamp),
     ) -> bool {
-        let staff = rules.staff.iter().map(|staff| &staff.label);
         let has = booking
             .takes
             .staff
             .as_ref()
-            .and_then(|had| had.among(staff));
+            .and_then(|had| rules.staff_now(had));
         booking.status.is_active()
             && booking.conflict.is_none()
             && booking.start == start
@@ -241,7 +233,7 @@ impl Desk<'_> {
     }
 }
 
-fn no_such_booking() -> Refusal {
+pub(crate) fn no_such_booking() -> Refusal {
     Refusal::new(ErrorKind::NotFound, Phrase::NoSuchBooking)
 }
 

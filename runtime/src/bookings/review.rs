@@ -63,7 +63,7 @@ impl Judge<'_> {
         Some(self.phrase(booking)?.say(&self.desk.business.wording.words))
     }
 
-    fn bring_in_line<'b>(&self, booking: &'b Booking) -> Edit<'b> {
+    fn bring_in_line<'b>(&self, booking: &'b Booking, conflict: Option<Phrase>) -> Edit<'b> {
         let business = self.desk.business;
         let mut edit = Edit::of(booking, Details::today(business, booking));
         if let Some(diary) = &self.diary {
@@ -72,7 +72,7 @@ impl Judge<'_> {
             edit.booking.takes = takes;
         }
         edit.booking.remind_at = edit.details.remind_at(business, booking);
-        edit.booking.conflict = self.conflict(booking);
+        edit.booking.conflict = conflict.map(|why| why.say(&business.wording.words));
         let is_new = edit.booking.conflict.is_some() && edit.booking.conflict != booking.conflict;
         edit.news = is_new.then_some(News::Conflict);
         edit
@@ -120,9 +120,10 @@ impl Desk<'_> {
                 .await?;
             let mut unchanged = Vec::new();
             for booking in &bookings {
-                let mut edit = judge.bring_in_line(booking);
+                let conflict = judge.phrase(booking);
                 // Another's cancellation can settle this one, so it is looked at every time.
-                let is_marked = judge.phrase(booking) != Some(Phrase::ConflictFull);
+                let is_marked = conflict != Some(Phrase::ConflictFull);
+                let mut edit = judge.bring_in_line(booking, conflict);
                 left_unmarked += i64::from(!is_marked);
                 if edit.booking == *booking && edit.details == Details::of(booking) {
                     unchanged.extend(is_marked.then(|| booking.lead_id.clone()));

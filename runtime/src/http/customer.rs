@@ -93,19 +93,9 @@ struct View<'a> {
 impl View<'_> {
     /// Whether it may be, and its service is still offered.
     fn can_move(&self) -> bool {
-        let services = self
-            .desk
-            .business
-            .booking
-            .iter()
-            .flat_map(|rules| &rules.services);
-        self.desk.bar_to_changes(self.booking).is_none()
-            && self
-                .booking
-                .takes
-                .service
-                .among(services.map(|it| &it.label))
-                .is_some()
+        let rules = self.desk.business.booking.as_ref();
+        let service = rules.and_then(|rules| rules.service_now(&self.booking.takes.service));
+        self.desk.bar_to_changes(self.booking).is_none() && service.is_some()
     }
 
     /// If another time is asked for, and can be.

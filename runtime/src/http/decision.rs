@@ -2,15 +2,14 @@
 //! anything.
 
 use shopsign_model::booking::BookingStatus;
-use shopsign_model::limits;
 use shopsign_model::manifest::Slot;
 use shopsign_model::phrases::Phrase;
-use shopsign_model::refusal::{ErrorKind, Fault, Refusal};
+use shopsign_model::refusal::Refusal;
 
 use super::page::{Page, Pages};
 use super::posted::{self, Sent};
 use super::{Request, Response, reads, reply};
-use crate::bookings::{self, Decision, Desk, Details};
+use crate::bookings::{self, Decision, Desk, Details, no_such_booking, short_reason};
 use crate::operations::Caller;
 use crate::store::{Booking, BookingFilter};
 
@@ -25,10 +24,9 @@ pub(super) async fn respond(
         owner_token: Some(token.into()),
         ..BookingFilter::default()
     };
-    let missing = || Refusal::new(ErrorKind::NotFound, Phrase::NoSuchBooking);
     let booking = desk
         .stored(bookings::find(&desk.store, &filter, desk.now).await)?
-        .ok_or_else(missing)?;
+        .ok_or_else(no_such_booking)?;
     if reads(request) {
         return Ok(pages.reply(200, &page(pages, &desk, &booking, &posted::query(request))));
     }
@@ -41,7 +39,7 @@ pub(super) async fn respond(
         return Ok(reply::see_other(&format!("{path}?decline")));
     }
     let changed = bookings::find_and_change(&desk.store, &filter, &decision, desk.now).await;
-    let booking = desk.stored(changed)?.ok_or_else(missing)?;
+    let booking = desk.stored(changed)?.ok_or_else(no_such_booking)?;
     let has_moved =
         booking.status != decision.status && decision.stamp.is_some_and(|it| it != booking.stamp);
     Ok(reply::see_other(&format!(
@@ -62,16 +60,10 @@ fn decision(sent: &Sent) -> Result<Decision, Refusal> {
         }
     };
     let words = sent.only("reason").unwrap_or_default().split_whitespace();
-    let reason = Vec::from_iter(words).join(" ");
-    if reason.chars().count() > limits::REASON_CHARS {
-        return Err(Refusal::invalid_field(
-            "reason",
-            Fault::Longer(limits::REASON_CHARS),
-        ));
-    }
+    let reason = short_reason(Some(Vec::from_iter(words).join(" ")))?;
     Ok(Decision {
         status,
-        reason: Some(reason).filter(|it| !it.is_empty() && status == BookingStatus::Declined),
+        reason: reason.filter(|it| !it.is_empty() && status == BookingStatus::Declined),
         stamp: sent.only("seen").and_then(|stamp| stamp.parse().ok()),
     })
 }

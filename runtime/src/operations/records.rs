@@ -6,12 +6,11 @@ use shopsign_model::Object;
 use shopsign_model::booking::{BookingState, Move};
 use shopsign_model::operations::public::{CATALOGUE, Call, Public, Records};
 use shopsign_model::operations::{Entry, Later, Output, Principal};
-use shopsign_model::phrases::Phrase;
-use shopsign_model::refusal::{ErrorKind, Refusal};
+use shopsign_model::refusal::Refusal;
 use shopsign_model::slots::{Diary, Span};
 
 use super::Caller;
-use crate::bookings::Details;
+use crate::bookings::{Details, no_such_booking};
 use crate::site::Business;
 use crate::store::Booking;
 
@@ -76,7 +75,7 @@ impl Kept<'_> {
     ) -> Later<'a, BookingState> {
         Box::pin(async {
             if !self.caller.services.stores.exist() {
-                return Err(Refusal::new(ErrorKind::NotFound, Phrase::NoSuchBooking));
+                return Err(no_such_booking());
             }
             let booking = booking.await?;
             Ok(Details::today(self.business, &booking).state(&booking))

@@ -47,6 +47,16 @@ impl BookingRules {
             .unwrap_or(Timestamp::MAX)
     }
 
+    /// The place of the service that a stored one has become.
+    pub fn service_now(&self, had: &Label) -> Option<usize> {
+        had.among(self.services.iter().map(|service| &service.label))
+    }
+
+    /// The same for one of the staff.
+    pub fn staff_now(&self, had: &Label) -> Option<usize> {
+        had.among(self.staff.iter().map(|staff| &staff.label))
+    }
+
     /// When bookings can be, with that one of the staff or with none.
     pub fn as_part(&self, staff: Option<usize>) -> Part<'_> {
         let own = staff.and_then(|at| self.staff.get(at));

@@ -109,12 +109,10 @@ impl Diary<'_> {
     /// with the service's full name.
     pub fn renamed(&self, takes: &Takes) -> (Takes, Option<&str>) {
         let rules = self.rules;
-        let at = takes
-            .service
-            .among(rules.services.iter().map(|it| &it.label));
+        let at = rules.service_now(&takes.service);
         let service = at.map(|at| &rules.services[at].label);
         let staff = takes.staff.as_ref().map(|had| {
-            let at = had.among(rules.staff.iter().map(|it| &it.label));
+            let at = rules.staff_now(had);
             at.map_or(had, |at| &rules.staff[at].label).clone()
         });
         let table = takes.table.as_ref().map(|had| {

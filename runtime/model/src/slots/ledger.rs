@@ -68,7 +68,7 @@ pub(super) fn entries(rota: &Rota<'_>, stored: &Stored) -> Sorted<Entry> {
 
 impl Entry {
     fn of(rules: &BookingRules, takes: &Takes, taken: Taken) -> Self {
-        let at = (takes.service).among(rules.services.iter().map(|service| &service.label));
+        let at = rules.service_now(&takes.service);
         let service = at.map(|at| &rules.services[at]);
         let is_taught = service.map_or(takes.in_class, |service| service.is_class());
         let names_nothing = takes.staff.is_none() && takes.table.is_none();

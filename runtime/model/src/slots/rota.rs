@@ -32,9 +32,8 @@ impl<'a> Rota<'a> {
         calendars: Calendars,
         blocks: &[Block],
     ) -> Self {
-        let staff = rules.staff.iter().map(|staff| &staff.label);
         let placed = |block: &Block| match &block.staff {
-            Some(label) => Some((Some(label.among(staff.clone())?), block.span)),
+            Some(label) => Some((Some(rules.staff_now(label)?), block.span)),
             None => Some((None, block.span)),
         };
         Self {

@@ -8,12 +8,10 @@ use calcard::icalendar::{
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
+use shopsign_model::slots::Span;
 
 use super::rule::{Unroller, offset_of, values, wall_time};
 use super::zones::{Zone, Zones};
-
-/// A start and an end.
-pub(super) type Span = (Timestamp, Timestamp);
 
 /// No zone is further from UTC.
 pub(super) const WIDEST_OFFSET: SignedDuration = SignedDuration::from_hours(14);

@@ -7,9 +7,9 @@ use calcard::icalendar::{ICalendar, ICalendarComponentType, ICalendarProperty};
 use calcard::{Entry, Parser};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use shopsign_model::slots::{BusyTimes, Calendar};
+use shopsign_model::slots::{BusyTimes, Calendar, Span};
 
-use super::event::{Reader, Span, reach};
+use super::event::{Reader, reach};
 use super::rule::Unroller;
 use super::series::Times;
 use super::zones::{Zone, Zones};

@@ -7,8 +7,9 @@ use calcard::icalendar::{
 };
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
+use shopsign_model::slots::Span;
 
-use super::event::{Event, Moment, Reader, Span, WIDEST_OFFSET, blocks_time, reach};
+use super::event::{Event, Moment, Reader, WIDEST_OFFSET, blocks_time, reach};
 use super::rule::values;
 
 /// What some events come to.

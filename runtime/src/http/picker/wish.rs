@@ -19,10 +19,7 @@ impl Picker<'_> {
             .moving
             .and_then(|it| self.desk.wish_to_move(it, None, None).ok());
         let at = match self.moving {
-            Some(booking) => booking
-                .takes
-                .service
-                .among(rules.services.iter().map(|it| &it.label))?,
+            Some(booking) => rules.service_now(&booking.takes.service)?,
             None => self.service(steps, chosen)?,
         };
         let service = &rules.services[at];

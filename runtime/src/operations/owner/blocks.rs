@@ -9,8 +9,8 @@ use shopsign_model::refusal::{Fault, Refusal};
 use shopsign_model::{arguments, limits};
 use uuid::Uuid;
 
-use super::call::{Call, Private, Untrusted, short_reason};
-use crate::bookings::{Desk, ForOwner};
+use super::call::{Call, Private, Untrusted};
+use crate::bookings::{Desk, ForOwner, short_reason};
 use crate::store::{BlockRecord, BookingFilter};
 
 /// Of the bookings in a new block.

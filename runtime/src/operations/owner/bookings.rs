@@ -9,8 +9,8 @@ use shopsign_model::operations::{About, Cursor, Effect, Moment, Operation};
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use super::blocks::Block;
-use super::call::{Call, Private, Untrusted, limit_of, short_reason};
-use crate::bookings::{self, Decision, Details, ForOwner};
+use super::call::{Call, Private, Untrusted, limit_of};
+use crate::bookings::{self, Decision, Details, ForOwner, short_reason};
 use crate::store::BookingFilter;
 
 const UNTRUSTED: &str = "`name`";

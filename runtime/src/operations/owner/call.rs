@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use shopsign_model::limits;
 use shopsign_model::operations::{Cursor, Scope, page_size};
-use shopsign_model::refusal::{ErrorKind, Fault, Refusal};
+use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use crate::activity::Tally;
 use crate::bookings::Desk;
@@ -52,17 +52,6 @@ impl Call<'_> {
             )
         };
         self.stored(outcome)?.ok_or_else(missing)
-    }
-}
-
-/// A `reason`, unless it is too long.
-pub(super) fn short_reason(reason: Option<String>) -> Result<Option<String>, Refusal> {
-    match reason {
-        Some(text) if text.chars().count() > limits::REASON_CHARS => Err(Refusal::invalid_field(
-            "reason",
-            Fault::Longer(limits::REASON_CHARS),
-        )),
-        _ => Ok(reason),
     }
 }
 

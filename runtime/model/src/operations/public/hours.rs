@@ -86,7 +86,7 @@ impl Operation<Public> for CheckHours {
             .unwrap_or(call.now);
         let asked = Asked {
             at,
-            date: business.zone().to_datetime(at).date(),
+            date: business.date_at(at),
             is_whole_day: when.at.is_some_and(|at| at.bare_date().is_some()),
         };
         let timeline = business.timeline(part.map(OtherHours::as_part));
