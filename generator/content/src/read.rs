@@ -185,6 +185,11 @@ pub(super) fn check_keys(node: &Node, known: &[&str], report: &mut Report) -> bo
     true
 }
 
+/// The key of a field, which may be a raw identifier.
+pub(super) fn key_of(field: &'static str) -> &'static str {
+    field.strip_prefix("r#").unwrap_or(field)
+}
+
 pub(super) fn read_key<T: Read>(node: &Node, key: &str, report: &mut Report) -> Option<T> {
     match node.get(key) {
         Some(value) => T::read(value, report),
@@ -230,15 +235,15 @@ macro_rules! section {
         impl $crate::read::Read for $name {
             fn read(node: &$crate::yaml::Node, report: &mut $crate::diagnostics::Report) -> Option<Self> {
                 use $crate::read::{check_keys, read_key};
-                check_keys(node, &[$(stringify!($field).trim_start_matches("r#")),+], report).then_some(())?;
-                $(let $field = read_key::<$type>(node, stringify!($field).trim_start_matches("r#"), report);)+
+                check_keys(node, &[$($crate::read::key_of(stringify!($field))),+], report).then_some(())?;
+                $(let $field = read_key::<$type>(node, $crate::read::key_of(stringify!($field)), report);)+
                 Some(Self { $($field: $field?,)+ })
             }
 
             fn schema() -> serde_json::Value {
                 use $crate::read::{Read, section_schema};
                 section_schema(vec![$((
-                    stringify!($field).trim_start_matches("r#"),
+                    $crate::read::key_of(stringify!($field)),
                     concat!($($doc),+),
                     <$type as Read>::schema(),
                     <$type as Read>::absent().is_none(),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
-use shopsign_model::manifest::{Card, Directory, Opening, Place};
+use shopsign_model::manifest::{Blob, Card, Directory, Opening, Part, Place};
 use shopsign_model::search::{Fact, SearchIndex};
 
 use super::{Listing, Subject, search};
@@ -46,7 +46,7 @@ impl Listed {
 }
 
 /// `businesses` are in order of slug.
-pub(super) fn directory(businesses: &[(&Listing, &Listed)]) -> Result<Directory> {
+pub(super) fn parts(businesses: &[(&Listing, &Listed)]) -> Result<[(Part, Vec<u8>); 2]> {
     let (mut cards, mut openings) = (Vec::new(), Vec::new());
     let mut opening_places = HashMap::new();
     let mut by_language: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
@@ -78,9 +78,17 @@ pub(super) fn directory(businesses: &[(&Listing, &Listed)]) -> Result<Directory>
         let index = SearchIndex::build(language, members.iter().map(entry).collect());
         (members, index.without_text())
     };
-    Ok(Directory {
-        cards,
+    let (mut written, mut runs) = (Vec::new(), Vec::new());
+    for run in cards.chunks(Directory::CARDS_IN_A_RUN) {
+        runs.push(Blob::appended(&mut written, &serde_json::to_vec(run)?));
+    }
+    let directory = Directory {
+        runs,
         openings,
         indexes: by_language.into_par_iter().map(index).collect(),
-    })
+    };
+    Ok([
+        (Part::Directory, serde_json::to_vec(&directory)?),
+        (Part::Cards, written),
+    ])
 }

@@ -151,7 +151,7 @@ async fn call_in_turn<'a>(
     params: Params<'_>,
 ) -> Result<Bytes, Error> {
     match server {
-        Server::Directory(listing) if listing.directory.cards.len() > SMALL_DIRECTORY => {
+        Server::Directory(listing) if listing.directory.rows.len() > SMALL_DIRECTORY => {
             Box::pin(DIRECTORY_TURNS.run_aside(caller.client, call_tool(caller, server, params)))
                 .await
         }

@@ -7,12 +7,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use shopsign_model::area::Sought;
 use shopsign_model::hours::State;
-use shopsign_model::manifest::{Card, Directory, Point, Settings};
+use shopsign_model::manifest::{Card, Point, Settings};
 use shopsign_model::operations::{
     About, Between, Cursor, Effect, Entry, Operation, Output, Principal, Scope, page_size, point,
 };
 use shopsign_model::refusal::Refusal;
 use shopsign_model::{Object, arguments};
+
+use crate::site::{Directory, Row};
 
 /// When results are ordered by distance, weaker matches than this share of the best are left out.
 const WEAKEST_MATCH: f32 = 0.4;
@@ -68,8 +70,8 @@ arguments! {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Page<'a> {
-    businesses: Vec<Found<'a>>,
+struct Page {
+    businesses: Vec<Found>,
     /// Of all pages.
     total: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,13 +79,13 @@ struct Page<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Found<'a> {
-    slug: &'a str,
-    name: &'a str,
-    summary: &'a str,
-    mcp_url: &'a str,
+struct Found {
+    slug: Box<str>,
+    name: Box<str>,
+    summary: Box<str>,
+    mcp_url: Box<str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    city: Option<&'a str>,
+    city: Option<Box<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     distance_km: Option<f64>,
 }
@@ -97,7 +99,7 @@ impl Operation<Listed> for FindBusinesses {
         effect: Effect::Reads,
     };
     type Arguments = Need;
-    type Answer<'a> = Page<'a>;
+    type Answer<'a> = Page;
 
     async fn run<'a>(
         &(listing, now): &'a (Listing<'a>, Timestamp),
@@ -108,18 +110,15 @@ impl Operation<Listed> for FindBusinesses {
             settings,
         } = listing;
         let point = point(need.lat, need.lon)?;
-        let mut found: Vec<&Card> = match &need.query {
-            Some(query) => matching(
-                directory,
-                query,
-                if point.is_some() { WEAKEST_MATCH } else { 0.0 },
-            ),
-            None => directory.cards.iter().collect(),
+        let weakest = if point.is_some() { WEAKEST_MATCH } else { 0.0 };
+        let mut found = match &need.query {
+            Some(query) => matching(directory, query, weakest),
+            None => Vec::from_iter(directory.rows.iter().enumerate()),
         };
         if let Some(place) = need.place.as_deref().map(Sought::new) {
-            found.retain(|business| place.is_covered_by(&business.place));
+            found.retain(|(_, business)| place.is_covered_by(&business.place));
         }
-        let km = |business: &Card| Some(business.place.point?.km_to(point?));
+        let km = |(_, business): &(usize, &Row)| Some(business.place.point?.km_to(point?));
         match (need.radius_km.filter(|&radius| radius > 0.0), point) {
             (Some(radius), Some(_)) => {
                 found.retain(|business| km(business).is_some_and(|km| km <= radius))
@@ -140,7 +139,7 @@ impl Operation<Listed> for FindBusinesses {
         if need.open_now == Some(true) {
             // Businesses share their hours, and each set is looked at once.
             let mut known = vec![None; directory.openings.len()];
-            found.retain(|business| {
+            found.retain(|(_, business)| {
                 let found = known
                     .get_mut(business.opening)
                     .zip(directory.openings.get(business.opening));
@@ -157,10 +156,10 @@ impl Operation<Listed> for FindBusinesses {
                 .map_or(0, |Cursor(start)| start.unsigned_abs() as usize),
         );
         let mut rest = found.into_iter().enumerate().skip(start);
-        let page = rest.by_ref().take(page_size(need.limit, 10, 50));
-        let businesses = page
-            .map(|(_, business)| Found::of(business, point))
-            .collect();
+        let mut businesses = Vec::new();
+        for (_, (at, _)) in rest.by_ref().take(page_size(need.limit, 10, 50)) {
+            businesses.push(Found::of(directory.card(at).await?, point));
+        }
         Ok(Page {
             businesses,
             total,
@@ -169,10 +168,13 @@ impl Operation<Listed> for FindBusinesses {
     }
 }
 
-fn matching<'a>(directory: &'a Directory, query: &str, weakest: f32) -> Vec<&'a Card> {
-    let mut scored: Vec<(&Card, f32)> = Vec::new();
+fn matching<'a>(directory: &'a Directory, query: &str, weakest: f32) -> Vec<(usize, &'a Row)> {
+    let mut scored = Vec::new();
     for (members, index) in &directory.indexes {
-        let business_at = |at: usize| directory.cards.get(*members.get(at)?);
+        let business_at = |at: usize| {
+            let at = *members.get(at)?;
+            Some((at, directory.rows.get(at)?))
+        };
         scored.extend(
             index
                 .ranked(query)
@@ -189,16 +191,16 @@ fn matching<'a>(directory: &'a Directory, query: &str, weakest: f32) -> Vec<&'a 
         .collect()
 }
 
-impl<'a> Found<'a> {
-    fn of(business: &'a Card, from: Option<Point>) -> Self {
-        let place = &business.place;
+impl Found {
+    fn of(business: Card, from: Option<Point>) -> Self {
+        let place = business.place;
         let ends = from.zip(place.point).filter(|_| !place.is_blurred);
         Self {
-            slug: &business.slug,
-            name: &business.name,
-            summary: &business.summary,
-            mcp_url: &business.mcp_url,
-            city: place.city.as_deref(),
+            slug: business.slug,
+            name: business.name,
+            summary: business.summary,
+            mcp_url: business.mcp_url,
+            city: place.city,
             distance_km: ends.map(|(from, to)| (from.km_to(to) * 10.0).round() / 10.0),
         }
     }

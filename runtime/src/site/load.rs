@@ -15,7 +15,7 @@ use super::business::Common;
 use super::file::File;
 use super::packs::Packs;
 use super::shelf::Shelf;
-use super::{Mount, Site};
+use super::{Mount, Site, directory};
 
 /// The default of `--cache-size`.
 pub(crate) const DEFAULT_CACHE_BYTES: u64 = 64 << 20;
@@ -64,6 +64,12 @@ impl Site {
             by_host.extend(entry.hosts.iter().map(|host| (host.as_str().into(), at)));
             by_id.insert(member.id.as_str().into(), at);
         }
+        let directory = part(Part::Directory).ok().zip(part(Part::Cards).ok());
+        let directory = directory.map(|(directory, cards)| directory::Parts {
+            bundle,
+            directory,
+            cards,
+        });
         let shelf = Arc::new(Shelf::new(packs, cache_bytes)?);
         Ok(Self {
             mounts: [
@@ -72,9 +78,7 @@ impl Site {
             ],
             english: settings.language("en"),
             build: part(Part::Roster)?.hash.to_string().into(),
-            directory: part(Part::Directory)
-                .ok()
-                .map(|blob| (blob, OnceCell::new())),
+            directory: directory.map(|parts| (parts, OnceCell::new())),
             files: File::all(contents.files, &settings.page_headers),
             common: Arc::new(Common {
                 accounts: ArcSwap::default(),

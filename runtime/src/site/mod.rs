@@ -3,6 +3,7 @@
 
 mod accounts;
 mod business;
+mod directory;
 mod file;
 mod load;
 mod packs;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::HashMap;
-use shopsign_model::manifest::{self, Blob, Bundle, Destination, Directory, Entry, Member, Roster};
+use shopsign_model::manifest::{self, Bundle, Destination, Entry, Member, Roster};
 use tokio::sync::OnceCell;
 
 use crate::store::BusinessKey;
@@ -25,6 +26,7 @@ use shelf::Shelf;
 pub use accounts::{Accounts, Standing};
 pub use business::Business;
 pub(crate) use business::FixedAnswer;
+pub(crate) use directory::{Directory, Row};
 pub(crate) use file::{Content, File};
 pub(crate) use load::DEFAULT_CACHE_BYTES;
 pub use shelf::Unavailable;
@@ -46,7 +48,7 @@ pub struct Site {
     bundle: Bundle,
     files: Files,
     /// Absent with `directory: false`.
-    directory: Option<(Blob, OnceCell<Directory>)>,
+    directory: Option<(directory::Parts, OnceCell<Directory>)>,
     by_slug: HashMap<Box<str>, usize>,
     by_host: HashMap<Box<str>, usize>,
     by_id: HashMap<Box<str>, usize>,
@@ -195,13 +197,9 @@ impl Site {
 
     /// It is read once, and then stays.
     pub(crate) async fn directory(&self) -> Result<&Directory, Unavailable> {
-        let (&(blob, ref kept), bundle) =
-            (self.directory.as_ref().ok_or(Unavailable)?, self.bundle);
-        kept.get_or_try_init(|| {
-            self.shelf
-                .read(blob.len, move |packs| packs.read_json(bundle, blob))
-        })
-        .await
+        let (parts, kept) = self.directory.as_ref().ok_or(Unavailable)?;
+        kept.get_or_try_init(|| Directory::read(&self.shelf, *parts))
+            .await
     }
 
     /// Metrics, each with its name and help.

@@ -38,6 +38,9 @@ pub struct Tax {
 impl Price {
     /// `free` and `on request`, which need no currency.
     pub fn without_amount(text: &str) -> Option<Self> {
+        if text.contains(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         let text = Typed::new(text);
         let on_request = text.is_one_of(words::ON_REQUEST);
         (on_request || text.is_one_of(words::FREE)).then(|| Self {
@@ -46,9 +49,25 @@ impl Price {
         })
     }
 
+    /// Just that amount.
+    pub fn exactly(amount: Amount) -> Self {
+        Self {
+            min: Some(amount.clone()),
+            max: Some(amount),
+            ..Self::default()
+        }
+    }
+
     /// Reads a price in the business's currency.
     pub fn read(typed: &str, currency: &Currency) -> Result<Self, Problem> {
         let unreadable = || Problem::new(format!("`{typed}` is not a price"), HOW_TO_WRITE);
+        if typed
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'.')
+        {
+            let amount = Amount::beside_sign(typed, currency).ok_or_else(unreadable)?;
+            return amount.map(Self::exactly);
+        }
         let mut text = Typed::new(typed);
         let tax = take_tax(&mut text);
         let per = match text.take_unit() {

@@ -38,15 +38,7 @@ impl Packer {
     pub(super) fn add(&mut self, files: &[File], parts: &[(Part, Vec<u8>)]) -> Result<Bundle> {
         let buffer = &mut self.last.bytes;
         buffer.clear();
-        let mut append = |bytes: &[u8]| {
-            let blob = Blob {
-                at: buffer.len() as u64,
-                len: bytes.len() as u64,
-                hash: Hash::of(bytes),
-            };
-            buffer.extend_from_slice(bytes);
-            blob
-        };
+        let mut append = |bytes: &[u8]| Blob::appended(buffer, bytes);
         let mut contents = Contents::default();
         for aliases in files.chunk_by(|one, next| one.bytes == next.bytes) {
             let blob = append(&aliases[0].bytes);

@@ -68,10 +68,7 @@ fn parts(
                 .iter()
                 .map(|record| (&record.listing, &record.listed)),
         );
-        parts.push((
-            Part::Directory,
-            serde_json::to_vec(&directory_index::directory(&listed)?)?,
-        ));
+        parts.extend(directory_index::parts(&listed)?);
     }
     Ok(parts)
 }

@@ -2,20 +2,26 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Business, Place, Settings, zone_named};
+use super::{Blob, Business, Place, Settings, zone_named};
 use crate::hours::{Hours, Timeline};
 use crate::search::SearchIndex;
 
 /// Every published business.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Directory {
-    /// In order of slug.
-    pub cards: Vec<Card>,
+    /// Where each run of [`Card`]s lies in the part that holds them, which is too large to keep in
+    /// memory. They are in order of slug.
+    pub runs: Vec<Blob>,
     /// Each different set of hours once, since a chain's branches share theirs.
     pub openings: Vec<Opening>,
     /// For each language, the places of its businesses among the cards, and a search index over
     /// them in that order.
     pub indexes: Vec<(Vec<usize>, SearchIndex)>,
+}
+
+impl Directory {
+    /// In each run but the last.
+    pub const CARDS_IN_A_RUN: usize = 64;
 }
 
 /// What the directory says of a business.

@@ -80,6 +80,27 @@ pub struct Blob {
     pub hash: Hash,
 }
 
+impl Blob {
+    /// Adds bytes to a buffer, and says where they lie in it.
+    pub fn appended(buffer: &mut Vec<u8>, bytes: &[u8]) -> Self {
+        let at = buffer.len() as u64;
+        buffer.extend_from_slice(bytes);
+        Self {
+            at,
+            len: bytes.len() as u64,
+            hash: Hash::of(bytes),
+        }
+    }
+
+    /// From the bundle's start, for one that was counted from the start of that part.
+    pub fn within(self, part: Self) -> Self {
+        Self {
+            at: part.at.saturating_add(self.at),
+            ..self
+        }
+    }
+}
+
 /// Where a bundle lies.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Bundle {
@@ -109,6 +130,8 @@ pub enum Part {
     Forms,
     Roster,
     Directory,
+    /// Rows of JSON, which the directory lists.
+    Cards,
     Editing,
 }
 
