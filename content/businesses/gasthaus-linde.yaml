@@ -20,6 +20,42 @@ services:
   - name: Abendessen
     description: Wir halten Ihren Tisch zwei Stunden lang frei.
     duration: 2 hours
+products:
+  - name: Kartoffelsuppe
+    category: Vorspeisen
+    description: Mit Lauch und Majoran.
+    price: 6.50
+    contains: [Sellerie]
+    diets: [vegan]
+  - name: Halver Hahn
+    category: Vorspeisen
+    description: Roggenbrötchen mit mittelaltem Gouda, Zwiebeln und Senf.
+    price: 7.20
+    contains: [Gluten, Milch, Senf]
+    may_contain: [Sesam]
+    diets: [vegetarisch]
+  - name: Rheinischer Sauerbraten
+    category: Hauptgerichte
+    description: Vom Rind, mit Rosinensoße, Mandeln, Klößen und Rotkohl.
+    price: 22.50
+    contains: [Gluten, Eier, Mandeln, Sellerie, Sulfite]
+  - name: Reibekuchen
+    category: Hauptgerichte
+    description: Drei Stück, frisch aus der Pfanne.
+    contains: [Eier]
+    diets: [vegetarisch]
+    variants:
+      - { name: Mit Apfelmus, price: 9.80 }
+      - { name: Mit Lachs, price: 15.90, contains: [Eier, Fisch, Milch] }
+  - name: Tagesgericht
+    category: Hauptgerichte
+    description: Fragen Sie uns, was es heute gibt.
+    price: ab 14
+  - name: Rote Grütze
+    category: Nachtisch
+    price: 5.90
+    contains: none
+    diets: [vegan]
 extra_fields:
   request_booking:
     - name: high_chair

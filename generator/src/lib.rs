@@ -4,3 +4,4 @@
 pub mod commands;
 mod default_theme;
 pub mod drafts;
+mod owner_endpoint;

@@ -25,6 +25,7 @@ mod reload;
 pub mod services;
 pub mod site;
 pub mod steward;
+mod stock;
 pub mod store;
 pub mod terminal;
 mod turns;

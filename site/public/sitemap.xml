@@ -6,4 +6,5 @@
 <url><loc>https://agents.example/fern-hair/</loc></url>
 <url><loc>https://agents.example/gasthaus-linde/</loc></url>
 <url><loc>https://agents.example/still-point-yoga/</loc></url>
+<url><loc>https://agents.example/tern-cycles/</loc></url>
 </urlset>

@@ -12,6 +12,7 @@ from pathlib import Path
 import bookings
 import builds
 import calls
+import catalogue
 import growth
 import leads
 import processes
@@ -28,6 +29,7 @@ MEASUREMENTS = {
     "static": (calls.static, ["wrk", "nginx"]),
     "leads": (leads.leads, ["wrk"]),
     "bookings": (bookings.availability, []),
+    "catalogue": (catalogue.catalogue, []),
     "scale": (growth.scale, ["wrk"]),
     "memory": (growth.memory, ["wrk"]),
 }

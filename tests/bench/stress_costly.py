@@ -13,6 +13,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import catalogue
 import content
 import stress_costly_calls as calls
 from processes import BenchError, Server
@@ -57,6 +58,7 @@ def build_large_site(rig: Rig) -> None:
         geo = f"geo: {{ lat: {dice.uniform(26, 48):.4f}, lon: {dice.uniform(-122, -72):.4f} }}\n"
         path.write_text(calls.always_closed(path.read_text()) + geo)
     (folder / f"{calls.SHOP}.yaml").write_text(calls.SHOP_CONTENT)
+    catalogue.write_export(folder / "products.csv", calls.PRODUCTS)
     rig.build()
     os.sync()  # So that no lead waits behind the site's files.
 

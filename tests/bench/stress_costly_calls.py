@@ -11,7 +11,7 @@ import content
 from stress_bystander import Message, call, rpc
 
 SHOP, SERVICE = "year-shop", "Glance"
-BOOKINGS, BUSY_DAYS = 2000, 355
+BOOKINGS, BUSY_DAYS, PRODUCTS = 2000, 355, 20_000
 TODAY = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
 PAIRS = ["".join(pair) for pair in itertools.product(string.ascii_lowercase, repeat=2)]
 
@@ -28,6 +28,8 @@ services:
   - name: {SERVICE}
     duration: 5 min
 actions: [submit_inquiry, request_callback, request_quote]
+currency: USD
+product_files: [products.csv]
 booking:
   services: [{SERVICE}]
   interval: 5 min
@@ -121,6 +123,10 @@ def cases(stored: Stored, businesses: int) -> list[Case]:
         fixed("/mcp", call("find_businesses", cursor=str(businesses - 50), limit=50, **point), "the last page"),
         Case("get_business_profile, of each", lambda n: f"/mcp/{content.slug(n % businesses)}", lambda _: profile),
         fixed(shop, call("search_business_info", query=QUERY, limit=20)),
+        fixed(shop, call("find_products", query=QUERY, limit=50), "a long query"),
+        fixed(shop, call("find_products", attributes=["size!=XL"] * 20, sort="price_asc", limit=50), "every filter"),
+        fixed(shop, call("get_product", sku="P1-M")),
+        fixed(owner, call("update_stock", items=[{"sku": f"P{at}-M", "quantity": 1} for at in range(1900)])),
         fixed(shop, call("check_hours")),
         # This letter unfolds to 18.
         fixed(shop, call("check_service_area", place="\ufdfa" * 1000, postal_code="\ufdfa" * 1000)),

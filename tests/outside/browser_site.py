@@ -41,6 +41,13 @@ policies:
   - { title: الإلغاء, text: مجاني حتى يوم واحد قبل موعد التسليم. }
 credentials: [مرخّص من أمانة عمّان]
 response_time: خلال ساعتين
+products:
+  - { name: خبز الصاج, category: الخبز, price: 0.250, contains: [قمح], diets: [vegan] }
+  - name: معمول
+    category: الحلويات
+    description: محشو بالتمر أو بالفستق.
+    contains: [قمح, حليب]
+    variants: [{ name: بالتمر, price: 4 }, { name: بالفستق, price: 7, contains: [قمح, حليب, مكسرات] }]
 actions: [submit_inquiry]
 booking:
   services: [ضيافة المناسبات]
@@ -64,6 +71,10 @@ def browser_project(root: Path, fillers: int = 0) -> Project:
     shareable = {key: plumber[key] for key in plumber.keys() - {"id", "former_slugs", "domain", "website"}}
     for name, accent in ACCENTS.items():
         add(name, yaml.safe_dump(shareable | {"name": f"{name.title()} Plumbing", "accent": accent}))
+    reserve = "{ name: reserve, fields: [{ name: item, type: product, required: true }, { name: name }] }"
+    add("emporium", f"name: Emporium\ncurrency: USD\nproduct_files: [emporium.csv]\ncustom_actions: [{reserve}]\n")
+    rows = (f"Thing {number},{number}.50,{'Garden' if number % 4 else 'Home'}\n" for number in range(1, 301))
+    project.write("content/businesses/emporium.csv", "Name,Price,Category\n" + "".join(rows))
     for number in range(fillers):
         add(f"shop-{number}", f"name: Shop {number:03}\n")
     # A host of its own would take a business's forms off the server under test.
@@ -85,6 +96,7 @@ def with_long_words(word: str) -> dict:
         "special_hours": [{"date": "2027-09-30", "hours": "closed", "note": word}],
         "currency": "EUR",
         "services": [{"name": word, "description": word, "price": "1000000-2000000"}],
+        "products": [{"name": word, "category": word, "price": 1000000, "variants": [{"name": word}]}],
         "faqs": [{"question": word, "answer": word}],
         "credentials": [word],
         "actions": ["submit_inquiry"],

@@ -1,6 +1,7 @@
 """The JSON-LD uses only schema.org's types and properties, each where it is allowed."""
 
 import json
+import re
 
 import pytest
 
@@ -21,6 +22,25 @@ def test_every_graph_is_valid(site, vocabulary):
         assert graph["@context"] == "https://schema.org"
         assert graph["@graph"]
     assert {slug: faults for slug, graph in graphs.items() if (faults := vocabulary.faults(graph))} == {}
+
+
+def test_every_page_of_a_catalogue_is_valid_and_has_what_google_requires(site, vocabulary):
+    graphs = {}
+    for file in site.public.glob("*/products/*.html"):
+        [block] = re.findall(r'application/ld\+json">(.*?)</script>', file.read_text(encoding="utf-8"))
+        graph = graphs[file.parts[-3]] = json.loads(block)
+        assert graph.pop("@context") == "https://schema.org"
+        assert vocabulary.faults({"@graph": [graph]}) == []
+    assert (graphs["gasthaus-linde"]["@type"], graphs["tern-cycles"]["@type"]) == ("Menu", "ItemList")
+    entries = [entry for slug in ("tern-cycles", "every-key") for entry in graphs[slug]["itemListElement"]]
+    assert [entry["name"] for entry in entries if "item" not in entry] == ["Boiler"]
+    for product in (entry["item"] for entry in entries if "item" in entry):
+        assert product["name"]
+        for offer in product["offers"] if isinstance(product["offers"], list) else [product["offers"]]:
+            priced = offer.get("priceSpecification", offer)
+            assert float(priced["lowPrice" if offer["@type"] == "AggregateOffer" else "price"]) > 0
+            assert priced["priceCurrency"]
+            assert "availability" not in offer
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ mod operations;
 mod outputs;
 mod owner;
 mod preview;
+mod products;
 mod rate_limits;
 mod rebuild;
 mod reload;

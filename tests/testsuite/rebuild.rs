@@ -113,6 +113,7 @@ impl Editor {
             "language: es",
             "actions: [submit_inquiry]",
             "logo: logo.svg",
+            "currency: EUR\nproduct_files: [stock.csv]",
             "address: { city: Austin, country: US }\ntimezone: America/Chicago\nhours: Mo-Fr 09:00-17:00; PH off",
         ];
         for line in own
@@ -154,7 +155,10 @@ impl Editor {
             }
             7 | 8 => {
                 let folder = self.pick(&["content/businesses", "static", "themes"]);
-                if let Some(path) = self.existing(folder).filter(|path| !path.ends_with(".svg")) {
+                if let Some(path) = self
+                    .existing(folder)
+                    .filter(|path| path.ends_with(".yaml") || !path.starts_with("content"))
+                {
                     self.story += &format!("remove {path}\n");
                     fs::remove_file(self.project.path(&path)).unwrap();
                 }
@@ -162,6 +166,10 @@ impl Editor {
             9 => self.write(
                 &format!("{folder}/_defaults.yaml"),
                 &format!("summary: From {letter}.\ndomain_pending: false"),
+            ),
+            10 if self.random.bool() => self.write(
+                &format!("{folder}/stock.csv"),
+                &format!("name,price,stock\nTea {letter},2,soon\n"),
             ),
             10 => self.write(
                 &format!("{folder}/logo.svg"),
@@ -239,6 +247,7 @@ fn after_any_edits_a_rebuild_is_a_clean_build() {
         };
         for folder in FOLDERS {
             editor.write(&format!("{folder}/logo.svg"), "<svg/>");
+            editor.write(&format!("{folder}/stock.csv"), "name,price\nJam,3\n");
         }
         for slug in SLUGS {
             editor.write(&format!("content/businesses/{slug}.yaml"), "name: Shop");

@@ -98,9 +98,25 @@ pub(super) fn check(
     file: &mut BusinessFile,
     business: &str,
     booking: Option<Action>,
+    has_products: bool,
     report: &mut Report,
 ) -> Vec<Action> {
     let mut extra = file.extra_fields.take().unwrap_or_default();
+    if !has_products {
+        let own = file
+            .custom_actions
+            .iter_mut()
+            .map(|it| &mut it.value.fields);
+        let added = [
+            &mut extra.submit_inquiry,
+            &mut extra.request_callback,
+            &mut extra.request_quote,
+            &mut extra.request_booking,
+        ];
+        own.chain(added)
+            .flatten()
+            .for_each(|field| without_catalogue(field, report));
+    }
     let mut built_in: Vec<Action> = Vec::new();
     for &kind in &file.actions {
         let mut action = Action {
@@ -181,6 +197,22 @@ pub(super) fn check(
     actions
 }
 
+/// An export may be empty for a night, which must not stop requests.
+fn without_catalogue(field: &mut Located<FieldEntry>, report: &mut Report) {
+    if field
+        .value
+        .r#type
+        .take_if(|kind| *kind == FieldType::Product)
+        .is_some()
+    {
+        let message = "this field takes any text, since the business has no products";
+        report.warn(
+            &field.name.at,
+            Problem::new(message, "add `products` or `product_files`"),
+        );
+    }
+}
+
 /// The names and operation ids in use.
 #[derive(Default)]
 struct Taken {
@@ -233,14 +265,18 @@ fn add_fields(action: &mut Action, entries: Vec<Located<FieldEntry>>, report: &m
     for Located { value: entry, .. } in entries {
         let at = entry.name.at.clone();
         let field = field(entry);
-        if !names.insert(field.name.clone()) {
-            report.error(
-                &at,
-                Problem::new(
-                    format!("`{}` already has a field `{}`", action.name, field.name),
-                    "choose another name",
-                ),
-            );
+        for name in field
+            .companions()
+            .into_iter()
+            .flatten()
+            .chain([field.name.clone()])
+        {
+            if let Some(name) = names.replace(name) {
+                let message = format!("`{}` already has a field `{name}`", action.name);
+                let help =
+                    "choose another name; a product field also takes NAME_name and NAME_price";
+                report.error(&at, Problem::new(message, help));
+            }
         }
         field_problems(&field).for_each(|problem| report.error(&at, problem));
         action.fields.push(field);
@@ -265,6 +301,7 @@ fn field(entry: FieldEntry) -> Field {
         min: entry.min.map(|min| min.0),
         max: entry.max.map(|max| max.0),
         choices: entry.choices.into_iter().map(|choice| choice.0).collect(),
+        members: Vec::new(),
     }
 }
 

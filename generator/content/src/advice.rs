@@ -31,6 +31,9 @@ pub fn warn_of_gaps(business: &Business, report: &mut Report) {
     {
         report.warn(&business.slug.at, Problem::new(message, help));
     }
+    for note in &business.catalogue.notes {
+        report.note(&note.at, note.value.clone());
+    }
     if business.profile.language.primary() != "en" {
         warn_of_missing_labels(&content, report);
     }

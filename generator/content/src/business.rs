@@ -9,6 +9,7 @@ use shopsign_model::manifest::{Action, BookingRules, Destination, Point};
 use super::defaults::Layers;
 use super::format::{BusinessFile, Registry};
 use super::logo::Logo;
+use super::products::Catalogue;
 use super::profile::Profile;
 use super::read::{Read, missing};
 use super::values::{Colour, Host, Slug};
@@ -44,6 +45,8 @@ pub struct Business {
     pub street: Option<String>,
     /// How it takes bookings.
     pub booking: Option<BookingRules>,
+    /// Its products, of which there may be none.
+    pub catalogue: Catalogue,
     /// Its logo.
     pub logo: Option<Logo>,
     /// The colour of its page.
@@ -98,6 +101,7 @@ impl Business {
             .booking
             .as_mut()
             .and_then(|entry| booking::check(entry, &file.services, &hours, report));
+        let catalogue = Catalogue::check(&mut file, root, report);
         Some(Self {
             id: match file.id.take() {
                 Some(id) => Located {
@@ -149,6 +153,7 @@ impl Business {
                 &mut file,
                 &name,
                 booking.as_ref().map(|rules| booking::action(rules, &name)),
+                !catalogue.products.is_empty(),
                 report,
             ),
             coordinates: file.geo.as_ref().map(|geo| Point {
@@ -157,6 +162,7 @@ impl Business {
             }),
             profile: Profile::check(file, name, (&hours, &other_hours), booking.as_ref(), report),
             booking,
+            catalogue,
             hours,
             other_hours,
             layers,

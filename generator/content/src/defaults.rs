@@ -13,10 +13,11 @@ use crate::diagnostics::{Problem, Report, Source};
 
 /// Lists that add up, each with the key by which a nearer item replaces a farther one.
 /// Dates and destinations are compared later, once they have been read.
-const LISTS_THAT_ADD_UP: [(&str, Option<&str>); 6] = [
+const LISTS_THAT_ADD_UP: [(&str, Option<&str>); 7] = [
     ("special_hours", None),
     ("notify", None),
     ("services", Some("name")),
+    ("products", Some("name")),
     ("faqs", Some("question")),
     ("policies", Some("title")),
     ("links", Some("label")),

@@ -6,6 +6,7 @@ use shopsign_model::manifest::{Destination, FieldType};
 
 use super::booking::BookingEntry;
 use super::choice::ChoiceEntry;
+use super::products::{Encoding, ProductEntry};
 use super::read::section;
 use super::typed_hours::TypedHours;
 use super::values::*;
@@ -103,6 +104,17 @@ section! {
         price_range: Option<Line>,
         /// What the business sells or does.
         services: Vec<ServiceEntry>,
+        /// Products, dishes or listings, which an agent can filter.
+        products: Vec<Located<ProductEntry>>,
+        /// Files beside this one that list more: a Shopify or WooCommerce export, a Google Merchant
+        /// feed, or a CSV or xlsx sheet.
+        product_files: Vec<Located<Line>>,
+        /// Further columns of those files to publish. No other is.
+        product_attributes: Vec<Located<Line>>,
+        /// The encoding of those files, such as windows-1252. The default is UTF-8.
+        product_encoding: Option<Encoding>,
+        /// For how long a pushed stock figure holds. The default is 24 hours.
+        stock_expires: Option<Duration>,
         /// Questions that customers ask, with their answers.
         faqs: Vec<Faq>,
         /// Terms such as warranty, cancellation and payment.

@@ -1,11 +1,11 @@
 //! A business's logo file.
 
-use std::fs;
 use std::path::Path;
 
+use super::named_file;
 use crate::diagnostics::{Located, Problem};
 
-const LARGEST: u64 = 2 * 1024 * 1024;
+const MOST_MEBIBYTES: u64 = 2;
 const EXTENSIONS: [&str; 6] = ["svg", "png", "jpg", "jpeg", "webp", "gif"];
 
 /// An image, and the name under which it is published.
@@ -21,24 +21,7 @@ pub struct Logo {
 impl Logo {
     /// Reads the file, which is named from the folder of the YAML that names it.
     pub(super) fn read(name: Located<String>, root: &Path) -> Result<Self, Problem> {
-        let beside = "put the image beside this file, and give its name";
-        let folder = Path::new(&name.at.source.path)
-            .parent()
-            .unwrap_or(Path::new(""));
-        let path = root
-            .join(folder)
-            .join(name.replace('\\', "/"))
-            .canonicalize();
-        let path =
-            path.map_err(|_| Problem::new(format!("there is no file `{}`", name.value), beside))?;
-        // Resolved first, so that neither `..` nor a link can publish a file from elsewhere.
-        if !root
-            .join("content")
-            .canonicalize()
-            .is_ok_and(|content| path.starts_with(content))
-        {
-            return Err(Problem::new("the logo is outside `content/`", beside));
-        }
+        let path = named_file::find("the logo", &name, root)?;
         let extension = path
             .extension()
             .unwrap_or_default()
@@ -50,14 +33,8 @@ impl Logo {
                 format!("use one of: {}", EXTENSIONS.join(", ")),
             ));
         }
-        if !fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() <= LARGEST) {
-            return Err(Problem::new(
-                "the logo must be a file of 2 MiB at most",
-                "save a smaller copy; 512 pixels wide is plenty",
-            ));
-        }
-        let bytes = fs::read(&path)
-            .map_err(|error| Problem::new(format!("the logo cannot be read: {error}"), beside))?;
+        let smaller = "save a smaller copy; 512 pixels wide is plenty";
+        let bytes = named_file::read("the logo", &path, MOST_MEBIBYTES, smaller)?;
         Ok(Self {
             file_name: format!("logo.{extension}"),
             bytes,

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use shopsign_model::manifest::Hash;
 
+use super::products::file_hash;
 use super::{Business, BusinessText, Logo};
 use crate::diagnostics::{Located, Location, Problem, Report, Severity};
 
@@ -19,6 +21,8 @@ pub struct Outline {
     /// Whether it is advertised on the site's host.
     pub(super) needs_shared_host: bool,
     logo: Option<Marked>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    product_files: Vec<(Marked, Hash)>,
     warnings: Vec<(Problem, Spot)>,
 }
 
@@ -58,6 +62,9 @@ impl Outline {
                 .logo
                 .as_ref()
                 .map(|logo| mark(&logo.named, &logo.named.at)),
+            product_files: (business.catalogue.files.iter())
+                .map(|(name, hash)| (mark(name, &name.at), *hash))
+                .collect(),
             warnings: warnings
                 .map(|found| (found.problem.clone(), Spot::of(&found.at, text)))
                 .collect(),
@@ -73,16 +80,21 @@ impl Outline {
 
     /// Its logo as it is on disk now, if it names one.
     pub fn logo(&self, text: &BusinessText, root: &Path) -> Result<Option<Logo>, Problem> {
-        let read = |(name, spot): &Marked| {
-            Logo::read(
-                Located {
-                    value: name.clone(),
-                    at: spot.locate(text),
-                },
-                root,
-            )
-        };
+        let read = |name| Logo::read(located(name, text), root);
         self.logo.as_ref().map(read).transpose()
+    }
+
+    /// Whether each of its product files is as it was.
+    pub fn has_same_products(&self, text: &BusinessText, root: &Path) -> bool {
+        let mut files = self.product_files.iter();
+        files.all(|(name, hash)| file_hash(&located(name, text), root) == Some(*hash))
+    }
+}
+
+fn located((value, spot): &Marked, text: &BusinessText) -> Located<String> {
+    Located {
+        value: value.clone(),
+        at: spot.locate(text),
     }
 }
 

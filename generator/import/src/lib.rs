@@ -10,7 +10,6 @@ mod register;
 mod sheet;
 mod source;
 mod target;
-mod text;
 mod week;
 
 use std::collections::{HashMap, HashSet};
@@ -19,6 +18,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use shopsign_content::plain_text as text;
 use shopsign_content::read::Scalar;
 use shopsign_content::values::Country;
 

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use shopsign_content::sheet::{WORKBOOK_SIGNATURE, is_workbook};
 use shopsign_content::yaml::decode;
 use shopsign_fetch::Fetcher;
 use url::{Position, Url};
@@ -18,8 +19,6 @@ const MOST_MEBIBYTES: u64 = 8;
 /// Parsing HTML is quadratic in the depth of nesting, so a limit on size does not bound it.
 const PAGE_TIME: Duration = Duration::from_secs(20);
 const WORKBOOK_TIME: Duration = Duration::from_secs(120);
-const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
-const OLD_OFFICE_SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// What to call a source in a file that will be committed: without folders, a login or a query.
 pub(super) fn label(source: &str) -> String {
@@ -53,11 +52,7 @@ pub(super) fn read(source: &str) -> Result<Findings> {
         bytes.len() as u64 <= most,
         "it is larger than {MOST_MEBIBYTES} MiB; split it"
     );
-    ensure!(
-        !bytes.starts_with(OLD_OFFICE_SIGNATURE),
-        "it is an old .xls file, or has a password; save it as .xlsx with no password, or as CSV UTF-8"
-    );
-    if bytes.starts_with(ZIP_SIGNATURE) {
+    if is_workbook(&bytes)? {
         return within(WORKBOOK_TIME, move || sheet::read_workbook(&bytes));
     }
     read_text(
@@ -81,7 +76,7 @@ fn read_address(url: &Url) -> Result<Findings> {
         "it answers HTTP {status}; if a browser can open it, save the page and import the file"
     );
     ensure!(
-        !response.text.as_bytes().starts_with(ZIP_SIGNATURE),
+        !response.text.as_bytes().starts_with(WORKBOOK_SIGNATURE),
         "download the workbook, and import the file"
     );
     read_text(response.text, Some(response.url))

@@ -57,6 +57,7 @@ fn rules(field: &Field) -> String {
         FieldType::Boolean => "boolean",
         FieldType::Email => "email address",
         FieldType::LongText => "long string",
+        FieldType::Lines => "list of strings",
         _ => "string",
     };
     let choices: Vec<String> = field

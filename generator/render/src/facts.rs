@@ -46,26 +46,13 @@ pub(super) struct Service<'a> {
 impl<'a> Facts<'a> {
     /// With currency codes, which cannot be misread.
     pub(super) fn for_agents(business: &'a Business, words: &Words) -> Self {
-        Self::new(business, words, &|amount, currency| {
-            format!("{amount} {currency}")
-        })
+        Self::new(business, words, &money_for_agents)
     }
 
     /// With money written as the language does.
     pub(super) fn for_people(business: &'a Business, words: &Words) -> Self {
         Self::new(business, words, &|amount, currency| {
-            let amount = for_people(amount, words);
-            match [("USD", "$"), ("EUR", "€"), ("GBP", "£")]
-                .into_iter()
-                .find(|(code, _)| *code == &**currency)
-            {
-                Some((_, symbol)) => words.fill("money", &[&amount, symbol]),
-                // Isolated, so that the code stays on one side of the amount in right-to-left text.
-                None if business.profile.language.direction() == "rtl" => {
-                    format!("\u{2066}{amount}\u{a0}{currency}\u{2069}")
-                }
-                None => format!("{amount}\u{a0}{currency}"),
-            }
+            money_for_people(amount, currency, business, words)
         })
     }
 
@@ -140,6 +127,42 @@ impl<'a> Facts<'a> {
                 .map(|length| words.fill("cancel_until", &[&duration(length, words)])),
         }
     }
+}
+
+fn money_for_agents(amount: &Amount, currency: &Currency) -> String {
+    format!("{amount} {currency}")
+}
+
+fn money_for_people(
+    amount: &Amount,
+    currency: &Currency,
+    business: &Business,
+    words: &Words,
+) -> String {
+    let amount = for_people(amount, words);
+    let symbols = [("USD", "$"), ("EUR", "€"), ("GBP", "£")];
+    match symbols.into_iter().find(|(code, _)| *code == &**currency) {
+        Some((_, symbol)) => words.fill("money", &[&amount, symbol]),
+        // Isolated, so that the code stays on one side of the amount in right-to-left text.
+        None if business.profile.language.direction() == "rtl" => {
+            format!("\u{2066}{amount}\u{a0}{currency}\u{2069}")
+        }
+        None => format!("{amount}\u{a0}{currency}"),
+    }
+}
+
+/// As [`Facts::for_agents`] words one.
+pub(super) fn price_for_agents(value: &Price, business: &Business, words: &Words) -> String {
+    let currency = business.profile.currency.as_ref();
+    let money = |amount: &Amount| currency.map(|it| money_for_agents(amount, it));
+    price(value, &|amount| money(amount).unwrap_or_default(), words)
+}
+
+/// As [`Facts::for_people`] words one.
+pub(super) fn price_for_people(value: &Price, business: &Business, words: &Words) -> String {
+    let currency = business.profile.currency.as_ref();
+    let money = |amount: &Amount| currency.map(|it| money_for_people(amount, it, business, words));
+    price(value, &|amount| money(amount).unwrap_or_default(), words)
 }
 
 fn how_it_is_booked(service: &profile::Service, words: &Words) -> Vec<String> {

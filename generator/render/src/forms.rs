@@ -2,13 +2,18 @@
 
 use anyhow::Result;
 use serde::Serialize;
+use shopsign_content::values::Price;
 use shopsign_model::manifest::{
     Action, BOOKING_ACTION, Choice, Field, FieldType, Forms, Template, Words,
 };
 use shopsign_model::operations::Definition;
+use shopsign_model::products::{Item, Product};
 use tera::Context;
 
+use super::facts::price_for_people;
 use super::{Site, Subject, live_reload};
+
+const MOST_PRODUCTS_IN_A_LIST: usize = 200;
 
 #[derive(Serialize)]
 struct Form<'a> {
@@ -118,7 +123,7 @@ pub(super) fn error_page(site: &Site<'_>) -> Result<Template> {
 }
 
 /// `typed` is the action before it was worded.
-fn form<'a>(subject: &Subject<'_>, action: &'a Action, typed: &Action) -> Form<'a> {
+fn form<'a>(subject: &Subject<'a>, action: &'a Action, typed: &Action) -> Form<'a> {
     let fields = action.fields.iter().zip(&typed.fields);
     Form {
         name: &action.name,
@@ -127,15 +132,44 @@ fn form<'a>(subject: &Subject<'_>, action: &'a Action, typed: &Action) -> Form<'
         url: subject.addresses.operation(&Definition::of_action(action)),
         needs_contact: action.form_needs_contact(),
         fields: fields
-            .map(|(field, typed)| control(field, !typed.label.is_empty(), subject.words))
+            .map(|(field, typed)| control(field, !typed.label.is_empty(), subject))
             .collect(),
     }
 }
 
-fn control<'a>(field: &'a Field, is_owners: bool, words: &Words) -> Control<'a> {
+/// None if they are too many for a list. The catalogue's pages then fill the field in.
+fn products(subject: &Subject<'_>) -> Vec<Choice> {
+    let listed = subject.business.catalogue.products.iter();
+    let listed = listed.filter(|_| subject.manifest.product_items <= MOST_PRODUCTS_IN_A_LIST);
+    let each = listed.flat_map(|it| it.product.items.iter().map(|item| (&it.product, item)));
+    let choice = |(product, item): (&Product<Price>, &Item<Price>)| {
+        let price = item
+            .price
+            .iter()
+            .map(|it| price_for_people(it, subject.business, subject.words));
+        Choice {
+            value: item.sku.clone(),
+            label: Vec::from_iter([product.name_of(item)].into_iter().chain(price)).join(" · "),
+        }
+    };
+    each.map(choice).collect()
+}
+
+fn control<'a>(field: &'a Field, is_owners: bool, subject: &Subject<'a>) -> Control<'a> {
+    let words = subject.words;
+    let choice = |(value, word): (&str, &str)| Choice {
+        value: value.into(),
+        label: words.get(word).into(),
+    };
+    let choices = match field.kind {
+        FieldType::Boolean => [("true", "yes"), ("false", "no")].map(choice).into(),
+        FieldType::Product => products(subject),
+        _ => field.choices.clone(),
+    };
+    let is_typed_sku = field.kind == FieldType::Product && choices.is_empty();
     let (kind, autocomplete) = match field.kind {
         FieldType::LongText => ("textarea", None),
-        FieldType::Choice | FieldType::Boolean => ("select", None),
+        _ if !choices.is_empty() => ("select", None),
         FieldType::Email => ("email", Some("email")),
         FieldType::Phone => ("tel", Some("tel")),
         FieldType::Number => ("number", None),
@@ -143,16 +177,14 @@ fn control<'a>(field: &'a Field, is_owners: bool, words: &Words) -> Control<'a> 
         FieldType::Moment => ("datetime-local", None),
         _ => ("text", (field.name == "name").then_some("name")),
     };
-    let yes_or_no = || {
-        [("true", "yes"), ("false", "no")].map(|(value, word)| Choice {
-            value: value.into(),
-            label: words.get(word).into(),
-        })
-    };
     Control {
         name: &field.name,
         label: &field.label,
-        hint: field.description.as_deref().filter(|_| is_owners),
+        hint: field
+            .description
+            .as_deref()
+            .filter(|_| is_owners)
+            .or(is_typed_sku.then(|| words.get("product_hint"))),
         guidance: field.guidance(),
         required: field.required,
         kind,
@@ -161,10 +193,6 @@ fn control<'a>(field: &'a Field, is_owners: bool, words: &Words) -> Control<'a> 
         max_length: field.kind.max_length(),
         min: field.min.as_ref().map(ToString::to_string),
         max: field.max.as_ref().map(ToString::to_string),
-        choices: if field.kind == FieldType::Boolean {
-            yes_or_no().into()
-        } else {
-            field.choices.clone()
-        },
+        choices,
     }
 }

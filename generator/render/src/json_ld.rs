@@ -3,9 +3,10 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use shopsign_content::profile::{Profile, Service};
-use shopsign_content::values::{Amount, Markdown};
+use shopsign_content::values::{Amount, Markdown, Price};
 use shopsign_model::hours::OtherHours;
 
+use super::products::title_key;
 use super::subject::JsonLd;
 use super::{File, Subject, json_ld_hours, pruned};
 
@@ -28,11 +29,16 @@ pub(super) fn graph(subject: &Subject<'_>) -> JsonLd {
         server.insert("@type".into(), "WebAPI".into());
         server.shift_remove("applicationCategory");
     }
-    let compact = serde_json::to_string(&graph).unwrap_or_default();
     JsonLd {
         file,
-        for_script: compact.replace('<', "\\u003c"),
+        for_script: for_script(&graph),
     }
+}
+
+/// For a `<script>` block, which a `</script>` in any text must not end.
+pub(super) fn for_script(document: &Value) -> String {
+    let compact = serde_json::to_string(document).unwrap_or_default();
+    compact.replace('<', "\\u003c")
 }
 
 fn business(subject: &Subject<'_>) -> Value {
@@ -79,6 +85,10 @@ fn business(subject: &Subject<'_>) -> Value {
         .iter()
         .map(|service| offer(service, profile))
         .collect();
+    if let Some(overview) = &subject.overview {
+        let (property, value) = overview.in_json_ld(subject.words.get(title_key(subject.business)));
+        node[property] = value;
+    }
     node["hasCredential"] = profile
         .credentials
         .iter()
@@ -116,9 +126,13 @@ fn areas(profile: &Profile) -> Vec<Value> {
 fn offer(service: &Service, profile: &Profile) -> Value {
     let mut offer = json!({ "@type": "Offer", "itemOffered": null });
     offer["itemOffered"] = json!({ "@type": "Service", "name": service.name, "description": service.description.as_ref().map(Markdown::plain) });
-    let Some(price) = service.price.as_ref().filter(|price| !price.on_request) else {
-        return offer;
-    };
+    if let Some(price) = service.price.as_ref().filter(|price| !price.on_request) {
+        add_price(&mut offer, price, profile.currency.as_deref());
+    }
+    offer
+}
+
+pub(super) fn add_price(offer: &mut Value, price: &Price, currency: Option<&str>) {
     let number = |amount: &Option<Amount>| {
         amount
             .as_ref()
@@ -127,19 +141,18 @@ fn offer(service: &Service, profile: &Profile) -> Value {
     let exact = (price.min == price.max).then(|| price.min.as_deref().unwrap_or("0"));
     if exact.is_some() && price.per.is_none() && price.tax.is_none() {
         offer["price"] = exact.into();
-        offer["priceCurrency"] = profile.currency.as_deref().into();
+        offer["priceCurrency"] = currency.into();
     } else {
         offer["priceSpecification"] = json!({
             "@type": if price.per.is_some() { "UnitPriceSpecification" } else { "PriceSpecification" },
             "price": exact,
             "minPrice": number(&price.min).filter(|_| exact.is_none()),
             "maxPrice": number(&price.max).filter(|_| exact.is_none()),
-            "priceCurrency": profile.currency,
+            "priceCurrency": currency,
             "unitText": price.per,
             "valueAddedTaxIncluded": price.tax.as_ref().map(|tax| tax.is_included),
         });
     }
-    offer
 }
 
 fn faq_page(subject: &Subject<'_>) -> Value {

@@ -25,6 +25,7 @@ mod page;
 mod place;
 mod policy;
 mod prepare;
+mod products;
 mod profile;
 mod roster;
 mod search;
@@ -50,6 +51,7 @@ type SiteOutput = fn(&Site<'_>, &[&Listing]) -> Result<Vec<File>>;
 
 const BUSINESS_OUTPUTS: &[BusinessOutput] = &[
     page::render,
+    products::render,
     profile::render,
     json_ld::render,
     openapi::render,

@@ -118,7 +118,10 @@ pub(super) fn of(
         response_time: profile.response_time.as_deref().map(String::from),
         lead_prefix: business.lead_prefix.clone(),
         actions: forms::worded(&business.actions, words),
-        search: search::index(business, words),
+        search: search::index(business, addresses, words),
+        product_items: (business.catalogue.products.iter())
+            .map(|it| it.product.items.len())
+            .sum(),
         content: editing::content(business),
     }
 }

@@ -5,11 +5,14 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use shopsign_model::media_type::media_type;
 
 use super::facts::Facts;
+use super::products::Pages;
 use super::{File, Subject, forms};
 
 /// A logo up to this size is inside the page, which then needs no second request at any of its
 /// addresses.
 const LARGEST_INLINE_LOGO: usize = 24 * 1024;
+/// The catalogue's own first page has them all.
+const MOST_CATEGORIES: usize = 12;
 
 pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let logo = subject.business.logo.as_ref();
@@ -26,6 +29,11 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     context.insert("logo", &inline.or_else(|| subject.logo_url()));
     context.insert("logo_url", &subject.logo_url());
     context.insert("json_ld", &subject.json_ld.for_script);
+    if subject.overview.is_some() {
+        let mut tabs = Pages::of(subject.business, subject.words).tabs(subject);
+        tabs.truncate(MOST_CATEGORIES);
+        context.insert("tabs", &tabs);
+    }
     let forms = forms::on_page(subject, &context)?;
     context.insert("forms", &forms);
     let page = File::new(

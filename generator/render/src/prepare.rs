@@ -6,7 +6,8 @@ use tera::Context;
 
 use super::addresses::Addresses;
 use super::discovery::links;
-use super::facts::Facts;
+use super::facts::{Facts, price_for_agents};
+use super::products::Overview;
 use super::{Site, Subject, contract, forms, json_ld, manifest, profile};
 
 impl<'a> Subject<'a> {
@@ -31,7 +32,10 @@ impl<'a> Subject<'a> {
             "actions",
             &contract::of_actions(&manifest.actions, &addresses),
         );
+        let for_agents = |price: &_| price_for_agents(price, business, site.theme.english());
+        context.insert("catalogue", &Overview::of(business, &addresses, for_agents));
         let mut subject = Self {
+            overview: Overview::of(business, &addresses, ToString::to_string),
             site,
             business,
             addresses,

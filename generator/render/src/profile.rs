@@ -43,6 +43,7 @@ pub(super) fn markdown(subject: &Subject<'_>) -> Result<(String, Lapsing)> {
 
 pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let mut profile = serde_json::to_value(&subject.business.profile)?;
+    profile["catalogue"] = serde_json::to_value(&subject.overview)?;
     profile["slug"] = subject.business.slug.to_string().into();
     profile["logo"] = subject.logo_url().into();
     profile["actions"] =

@@ -2,13 +2,15 @@
 
 use shopsign_content::Business;
 use shopsign_content::profile::Profile;
-use shopsign_content::values::{Amount, Line, Markdown};
+use shopsign_content::values::{Line, Markdown};
 use shopsign_model::manifest::{Lapsing, Words};
 use shopsign_model::search::{CONTACT, Fact, OVERVIEW, SERVICE, SearchIndex};
 
-use super::facts::Facts;
+use super::addresses::Addresses;
+use super::facts::{Facts, price_for_agents};
 use super::hours_text::Row;
 use super::lapsing;
+use super::products::{Overview, title_key};
 
 /// In a list of services that is one fact.
 const MOST_LISTED: usize = 40;
@@ -19,7 +21,7 @@ struct Entries<'a> {
     words: &'a Words,
 }
 
-pub(super) fn index(business: &Business, words: &Words) -> SearchIndex {
+pub(super) fn index(business: &Business, addresses: &Addresses, words: &Words) -> SearchIndex {
     let (profile, facts) = (&business.profile, Facts::for_agents(business, words));
     let mut entries = Entries {
         list: Vec::new(),
@@ -33,6 +35,7 @@ pub(super) fn index(business: &Business, words: &Words) -> SearchIndex {
             joined(&faq.keywords),
         );
     }
+    entries.add_catalogue(business, addresses);
     let by_price = entries.add_services(profile, &facts);
     for policy in &profile.policies {
         entries.add(
@@ -123,19 +126,7 @@ impl Entries<'_> {
             }
             self.add(SERVICE, service.name, parts, keywords);
         }
-        let least = |at: usize| {
-            let price = profile.services[at]
-                .price
-                .as_ref()
-                .filter(|price| !price.on_request)?;
-            Some(
-                price
-                    .min
-                    .as_ref()
-                    .or(price.max.as_ref())
-                    .map_or(0.0, Amount::get),
-            )
-        };
+        let least = |at: usize| profile.services[at].price.as_ref()?.lowest();
         let mut order = Vec::from_iter((0..profile.services.len()).map(|at| (least(at), at)));
         order.sort_by(|(one, _), (other, _)| {
             one.unwrap_or(f64::MAX)
@@ -159,6 +150,25 @@ impl Entries<'_> {
             .filter(|(least, _)| least.is_some())
             .map(|(_, at)| first + at)
             .collect()
+    }
+
+    /// The products themselves have an index of their own.
+    fn add_catalogue(&mut self, business: &Business, addresses: &Addresses) {
+        let words = self.words;
+        let Some(overview) = Overview::of(business, addresses, |it| {
+            price_for_agents(it, business, words)
+        }) else {
+            return;
+        };
+        let count = business.catalogue.products.len().to_string();
+        let categories = overview.categories.into_iter().map(|it| match it.price {
+            Some(price) => Some(format!("{}: {price}", it.name)),
+            None => Some(it.name),
+        });
+        let lines = [Some(words.fill("products_listed", &[&count]))]
+            .into_iter()
+            .chain(categories);
+        self.add_worded(OVERVIEW, [title_key(business), "search_products"], lines);
     }
 
     fn more_than_listed(&self, count: usize) -> Option<String> {

@@ -7,12 +7,13 @@ use tera::Context;
 
 use super::Site;
 use super::addresses::Addresses;
+use super::products::Overview;
 
 /// A JSON-LD document, written out twice.
 #[derive(Default)]
 pub(super) struct JsonLd {
     pub(super) file: Vec<u8>,
-    /// For a `<script>` block, which a `</script>` in any text must not end.
+    /// For a `<script>` block.
     pub(super) for_script: String,
 }
 
@@ -28,6 +29,8 @@ pub struct Subject<'a> {
     pub manifest: manifest::Business,
     /// The HTML with which the runtime answers a browser.
     pub(super) forms: Forms,
+    /// Of its catalogue, with prices as the content writes them.
+    pub(super) overview: Option<Overview>,
     /// What every template gets.
     pub(super) context: Context,
     /// `profile.md`.

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use shopsign_content::diagnostics::Severity;
 use shopsign_content::{Project, advice};
 
 use super::project::RootFlag;
@@ -29,7 +30,7 @@ enum Format {
 impl Check {
     pub(super) fn run(self) -> Result<ExitCode> {
         let (project, report) = Project::load_and(&self.root.root, advice::warn_of_gaps);
-        let ok = project.is_some() && (!self.strict || report.0.is_empty());
+        let ok = project.is_some() && (!self.strict || report.count(Severity::Warning) == 0);
         let is_on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
         let annotations = if is_on_github {
             report.to_annotations(&self.root.root)

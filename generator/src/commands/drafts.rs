@@ -13,6 +13,7 @@ use url::Url;
 
 use super::project::RootFlag;
 use crate::drafts::{Change, Shelf};
+use crate::owner_endpoint::OwnerEndpoint;
 
 #[derive(Args)]
 pub(super) struct Drafts {
@@ -52,12 +53,7 @@ enum Command {
 impl Drafts {
     pub(super) fn run(self) -> Result<ExitCode> {
         let shelf = match (self.url.clone(), &self.store) {
-            (Some(url), _) => Shelf::endpoint(
-                url,
-                self.key
-                    .as_deref()
-                    .context("--url needs a key, in SHOPSIGN_KEY or --key")?,
-            )?,
+            (Some(url), _) => Shelf::Endpoint(OwnerEndpoint::new(url, self.key.as_deref())?),
             (None, Some(store)) => Shelf::store(store)?,
             (None, None) => {
                 Shelf::store(&self.root.root.join("data/shopsign.db").to_string_lossy())?

@@ -11,6 +11,7 @@ mod schema;
 mod serve;
 mod setup;
 mod show;
+mod stock;
 
 use std::process::ExitCode;
 
@@ -67,6 +68,11 @@ enum Command {
         after_help = "Example:\n  shopsign drafts apply draft-3f2a9c1b7d40 --url https://agents.example/mcp/owner"
     )]
     Drafts(drafts::Drafts),
+    /// Send stock figures to a running site
+    #[command(
+        after_help = "Example:\n  shopsign stock push till.csv --url https://agents.example/mcp/owner"
+    )]
+    Stock(stock::Stock),
     /// Print the JSON Schema that gives editors completion and help
     #[command(after_help = "Example:\n  shopsign schema > content/business.schema.json")]
     Schema(schema::Schema),
@@ -93,6 +99,7 @@ impl Cli {
             Command::Init(command) => command.run(),
             Command::Import(command) => command.run(),
             Command::Show(command) => command.run(),
+            Command::Stock(command) => command.run(),
             Command::Schema(command) => command.run(),
             Command::Completions { shell } => {
                 Ok(print_completions::<Self>(shell).map(|()| ExitCode::SUCCESS)?)

@@ -2,9 +2,10 @@
 //! runtime both build on it.
 //!
 //! Nothing here reads a file, a socket or a clock. The [`manifest`] is what a build tells a
-//! runtime. The [`operations`] answer from it, through [`hours`], [`area`], [`search`] and
-//! [`slots`], in [`phrases`] of the business's language.
+//! runtime. The [`operations`] answer from it, through [`hours`], [`area`], [`search`],
+//! [`products`] and [`slots`], in [`phrases`] of the business's language.
 
+pub mod allergens;
 pub mod area;
 pub mod booking;
 pub mod contact;
@@ -19,6 +20,7 @@ pub mod operations;
 pub mod phrases;
 pub mod platforms;
 pub mod printable;
+pub mod products;
 pub mod receipt;
 pub mod refusal;
 pub mod search;

@@ -26,6 +26,8 @@ pub const UNSENT_BYTES: usize = 32 * 1024 * 1024;
 pub const TEXT_CHARS: usize = 1_000;
 /// Characters in a `long_text` field.
 pub const LONG_TEXT_CHARS: usize = 10_000;
+/// Entries in a list of lines, such as `attributes`.
+pub const LIST_ENTRIES: usize = 20;
 /// Bytes kept of the arguments that an action does not define.
 pub const EXTRA_BYTES: usize = 8 * 1024;
 /// Time to send the headers, which is also how long an idle connection stays open.

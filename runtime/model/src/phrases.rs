@@ -21,6 +21,8 @@ macro_rules! phrases {
         pub enum Phrase {
             /// Text for whoever writes or drives a program, which has no translation.
             Verbatim(String),
+            /// Another phrase, after the place in a call that it is about.
+            At(String, Box<Phrase>),
             $($phrase $({ $($name: $type),+ })?,)+
         }
 
@@ -33,6 +35,7 @@ macro_rules! phrases {
             fn say(&self, words: &Words) -> String {
                 match self {
                     Self::Verbatim(text) => text.clone(),
+                    Self::At(place, phrase) => format!("{place}: {}", phrase.say(words)),
                     $(Self::$phrase $({ $($name),+ })? => words.fill($key, &[$($(&$name.say(words)),+)?]),)+
                 }
             }
@@ -89,6 +92,22 @@ phrases! {
     UseTool { tool: String } = "use_tool",
     AskThrough { action: String } = "no_match_use",
     AskDirectly { contact: Contact } = "no_match_ask",
+
+    // Products
+    NoProduct = "products_none",
+    NoSuchCategory = "products_no_category",
+    NoSuchDiet = "products_no_diet",
+    NoSuchAttribute = "products_no_attribute",
+    OnlyThese { names: Vec<String> } = "products_only",
+    AllergensUnknown { count: usize } = "products_allergens_unknown",
+    AllergensNotCovered { names: Vec<String> } = "products_not_covered",
+    StockUnknown { count: usize } = "products_stock_unknown",
+    MoreVariants = "products_more_variants",
+    AsVariants { names: Vec<String> } = "products_variants",
+    Available = "products_available",
+    SoldOut = "products_sold_out",
+    NoSuchSku = "products_no_sku",
+    FillInProduct = "fault_product",
 
     // Slots
     AllSlots = "slots_all",

@@ -52,7 +52,10 @@ impl ErrorKind {
                 "Nothing was sent. Ask the person about all of `issues` at once, then try again.",
             ),
             Self::Forbidden => (403, ""),
-            Self::NotFound => (404, "There is no such business, action or booking."),
+            Self::NotFound => (
+                404,
+                "There is no such business, action, booking or product.",
+            ),
             Self::Timeout => (408, "The body did not arrive in time."),
             Self::Conflict => (
                 409,
@@ -109,6 +112,10 @@ pub enum Fault {
     NotAWholeNumber,
     /// No table or class is for a party of that size.
     Party,
+    /// In the object of a list that has that number.
+    InEntry(usize, Box<Issue>),
+    /// The catalogue has no such sku.
+    NotAProduct,
     /// One that only a program can make.
     Other(String),
 }
@@ -160,13 +167,19 @@ impl Fault {
             Self::NoChoice => (Phrase::LeaveThisOut, Phrase::CheckThis),
             Self::NotAWholeNumber => both(Phrase::GiveWholeNumber),
             Self::Party => both(Phrase::PhoneForParty),
+            Self::InEntry(number, issue) => {
+                let place = format!("`{}` of entry {number}", issue.path);
+                let fault = issue.fault.in_answer().into();
+                (Phrase::At(place, fault), Phrase::CheckThis)
+            }
+            Self::NotAProduct => (Phrase::NoSuchSku, Phrase::FillInProduct),
             Self::Other(text) => (Phrase::Verbatim(text), Phrase::CheckThis),
         }
     }
 }
 
 /// One thing to fix.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Issue {
     /// The field's name.
     pub path: String,

@@ -91,6 +91,8 @@ fn read_each(fields: &[Field], arguments: &mut Object) -> (Object, Vec<Issue>) {
             .shift_remove(&field.name)
             .filter(|value| !is_absent(value))
         {
+            Some(value) if field.kind == FieldType::Lines => lines(value),
+            Some(value) if field.kind == FieldType::Objects => objects(&field.members, value),
             Some(value) => read_value(field, value),
             None if field.required => Err(Fault::Required),
             None => continue,
@@ -114,14 +116,52 @@ fn is_absent(value: &Value) -> bool {
             .is_some_and(|text| text.chars().all(|c| c.is_whitespace() || is_invisible(c)))
 }
 
+/// Some clients send an object or a list as its JSON text.
+fn unwrapped(value: Value) -> Value {
+    let inner = value
+        .as_str()
+        .and_then(|text| serde_json::from_str(text).ok());
+    inner.unwrap_or(value)
+}
+
+/// One value alone is a list of one.
+fn entries(value: Value) -> impl Iterator<Item = Value> {
+    let entries = match unwrapped(value) {
+        Value::Array(entries) => entries,
+        one => vec![one],
+    };
+    entries.into_iter().filter(|entry| !is_absent(entry))
+}
+
+fn lines(value: Value) -> Result<Value, Fault> {
+    let line = |(at, entry)| match at < limits::LIST_ENTRIES {
+        true => read_value(&Field::default(), entry),
+        false => Err(Fault::Other(format!(
+            "Give {} at most.",
+            limits::LIST_ENTRIES
+        ))),
+    };
+    entries(value).enumerate().map(line).collect()
+}
+
+fn objects(members: &[Field], value: Value) -> Result<Value, Fault> {
+    let object = |(number, entry): (usize, Value)| {
+        let Value::Object(mut entry) = entry else {
+            return Err(Fault::Other(format!(
+                "Entry {number} is not a JSON object."
+            )));
+        };
+        let (values, mut issues) = read_each(members, &mut entry);
+        issues.pop().map_or(Ok(Value::Object(values)), |issue| {
+            Err(Fault::InEntry(number, issue.into()))
+        })
+    };
+    (1..).zip(entries(value)).map(object).collect()
+}
+
 fn read_value(field: &Field, value: Value) -> Result<Value, Fault> {
     if field.kind == FieldType::Object {
-        // Some clients send an object as its JSON text.
-        let object = value
-            .as_str()
-            .and_then(|text| serde_json::from_str(text).ok())
-            .unwrap_or(value);
-        return Some(object)
+        return Some(unwrapped(value))
             .filter(Value::is_object)
             .ok_or_else(|| Fault::Other("Give a JSON object.".into()));
     }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
 use serde_json::json;
+use shopsign_model::operations::Principal;
 use shopsign_model::printable::{printable, printable_json};
 
 use super::business::filter_for;
@@ -32,6 +33,9 @@ enum Command {
         /// The key can change nothing
         #[arg(long)]
         read_only: bool,
+        /// The key can update stock, and do nothing else
+        #[arg(long, conflicts_with = "read_only")]
+        stock_only: bool,
         /// Who it is for
         #[arg(long)]
         label: Option<String>,
@@ -59,6 +63,7 @@ impl Keys {
             Command::Create {
                 id,
                 read_only,
+                stock_only,
                 label,
                 site,
             } => {
@@ -69,7 +74,12 @@ impl Keys {
                 );
                 let business =
                     identity::key_for(&store, site.as_ref(), &id, Timestamp::now()).await?;
-                store.create_key(&business, read_only, label).await? + "\n"
+                let holder = match (read_only, stock_only) {
+                    (true, _) => Principal::Reader,
+                    (_, true) => Principal::Till,
+                    _ => Principal::Owner,
+                };
+                store.create_key(&business, holder, label).await? + "\n"
             }
             Command::List { business, format } => {
                 let store = self.store.open().await?;
@@ -117,10 +127,10 @@ fn site_with(folder: &Path, id: &str) -> Result<Option<Site>> {
 
 fn line(key: &Key) -> String {
     let (access, label) = (
-        if key.read_only {
-            "read-only "
-        } else {
-            "read-write"
+        match key.principal() {
+            Principal::Reader => "read-only ",
+            Principal::Till => "stock-only",
+            _ => "read-write",
         },
         key.label.as_deref().unwrap_or_default(),
     );

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 use shopsign_model::Object;
-use shopsign_model::manifest::{Action, BOOKING_ACTION, Slot};
+use shopsign_model::manifest::{Action, BOOKING_ACTION, FieldType, Slot};
 use shopsign_model::phrases::{Phrase, Say};
 use shopsign_model::refusal::{ErrorKind, Issue, Refusal};
 use uuid::Uuid;
@@ -70,11 +70,21 @@ impl Form<'_> {
             },
             None => Page {
                 title: self.action.title.clone(),
-                html: self.filled(query, &Object::new(), &[]).await,
+                html: self.filled(query, &self.products_in(query), &[]).await,
                 ..Page::default()
             },
         };
         self.pages.reply(200, &page)
+    }
+
+    /// A page of the catalogue links here with a product's sku.
+    fn products_in(&self, query: &Object) -> Object {
+        let fields = self.action.fields.iter();
+        let products = fields.filter(|field| field.kind == FieldType::Product);
+        let given = products.filter_map(|field| query.get_key_value(&field.name));
+        given
+            .map(|(name, sku)| (name.clone(), sku.clone()))
+            .collect()
     }
 
     pub(super) async fn refused(&self, typed: &Object, refusal: &Refusal) -> Response {

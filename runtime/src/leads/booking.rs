@@ -69,26 +69,30 @@ impl Intake<'_> {
             return Ok(None);
         };
         let is_key_new = self.repeats.key.is_some() && !first.has_the_key;
-        let (mut answer, booking, taken) = if first.has_the_key || is_identical(&first, &self.lead)
-        {
-            (receipt_of(first, &self.lead)?, booking, Taken::Repeat)
-        } else {
-            over_limit.take().map_or(Ok(()), Err)?;
-            let lead = Lead {
-                lead_id: booking.lead_id.clone(),
-                received_at: first.received_at,
-                ..self.lead.clone()
+        let (mut answer, booking, taken) =
+            if first.has_the_key || is_identical(&first, self.action, &self.lead) {
+                (
+                    receipt_of(first, self.action, &self.lead)?,
+                    booking,
+                    Taken::Repeat,
+                )
+            } else {
+                over_limit.take().map_or(Ok(()), Err)?;
+                let lead = Lead {
+                    lead_id: booking.lead_id.clone(),
+                    received_at: first.received_at,
+                    ..self.lead.clone()
+                };
+                let answer = receipt(self.business, self.action, &lead, self.words);
+                let notice = lead_notice(self.business, self.action, &lead);
+                let Some(corrected) = desk
+                    .correct(&booking, [lead.fields, lead.extra], notice)
+                    .await?
+                else {
+                    return Ok(None);
+                };
+                (answer, corrected, Taken::Correction)
             };
-            let answer = receipt(self.business, self.action, &lead, self.words);
-            let notice = lead_notice(self.business, self.action, &lead);
-            let Some(corrected) = desk
-                .correct(&booking, [lead.fields, lead.extra], notice)
-                .await?
-            else {
-                return Ok(None);
-            };
-            (answer, corrected, Taken::Correction)
-        };
         if is_key_new {
             desk.stored(self.store.remember_key(&self.repeats).await)?;
         }

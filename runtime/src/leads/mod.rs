@@ -2,6 +2,7 @@
 
 mod booking;
 mod notice;
+mod products;
 mod receipt;
 mod repeats;
 mod slot;

@@ -18,6 +18,7 @@ pub(super) fn lead_notice(business: &Business, action: &Action, lead: &Lead) -> 
         field.choices.iter().find(|choice| *value == choice.value),
         value,
     ) {
+        _ if let Some(product) = super::products::for_people(field, &lead.fields) => product,
         (Some(choice), _) => choice.label.clone(),
         (_, Value::String(text)) if field.kind == FieldType::Date => text
             .parse()
@@ -100,7 +101,7 @@ pub(crate) fn notice_of_stored(business: &Business, lead: Lead) -> Notice {
         ..Action::default()
     };
     let mut action = business.action(&lead.action).cloned().unwrap_or_else(gone);
-    for name in lead.fields.keys() {
+    for name in super::products::as_given(&action, &lead.fields).keys() {
         if action.fields.iter().all(|field| field.name != *name) {
             action.fields.push(Field {
                 name: name.clone(),

@@ -12,6 +12,7 @@ use shopsign_model::refusal::{ErrorKind, Refusal};
 use shopsign_model::validate::is_added_by_clients;
 
 use super::notice::sender_name;
+use super::products::as_given;
 use crate::store::{FirstLead, Lead, Repeats, Sender};
 
 const WINDOW: SignedDuration = SignedDuration::from_mins(10);
@@ -36,8 +37,9 @@ pub(super) fn repeats_of(
     };
     let is_booking = action.name == BOOKING_ACTION;
     // A booking that comes again with other notes is the same booking, corrected.
+    let given = as_given(action, &lead.fields);
     let request = if is_booking {
-        let essentials = lead.fields.iter().filter(|(name, _)| *name != "notes");
+        let essentials = given.iter().filter(|(name, _)| *name != "notes");
         // Two entries for "Walk-in" are two people.
         let has_contact = ["email", "phone"]
             .iter()
@@ -47,7 +49,7 @@ pub(super) fn repeats_of(
             (!has_contact).then_some(&lead.lead_id),
         ))
     } else {
-        serde_json::to_vec(&(&lead.fields, personal(&lead.extra)))
+        serde_json::to_vec(&(&given, personal(&lead.extra)))
     };
     Repeats {
         key: idempotency_key.map(|key| hex::encode(&hash(key)[..16])),
@@ -62,13 +64,18 @@ pub(super) fn repeats_of(
 }
 
 /// Whether a request says all that the first did, and no more.
-pub(super) fn is_identical(first: &FirstLead, lead: &Lead) -> bool {
-    first.fields == lead.fields && personal(&first.extra) == personal(&lead.extra)
+pub(super) fn is_identical(first: &FirstLead, action: &Action, lead: &Lead) -> bool {
+    as_given(action, &first.fields) == as_given(action, &lead.fields)
+        && personal(&first.extra) == personal(&lead.extra)
 }
 
 /// The first receipt, unless a key has come back with another request.
-pub(super) fn receipt_of(first: FirstLead, lead: &Lead) -> Result<Object, Refusal> {
-    if !is_identical(&first, lead) {
+pub(super) fn receipt_of(
+    first: FirstLead,
+    action: &Action,
+    lead: &Lead,
+) -> Result<Object, Refusal> {
+    if !is_identical(&first, action, lead) {
         return Err(Refusal::verbatim(
             ErrorKind::Conflict,
             "This Idempotency-Key was used before with other fields. Use a new key for a new request.",

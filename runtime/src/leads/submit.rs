@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use shopsign_model::Object;
-use shopsign_model::manifest::{Action, BOOKING_ACTION, Words};
+use shopsign_model::manifest::{Action, BOOKING_ACTION, FieldType, Words};
 use shopsign_model::names::Named;
 use shopsign_model::phrases::Phrase;
 use shopsign_model::refusal::{ErrorKind, Refusal};
@@ -12,6 +12,7 @@ use tokio::task::JoinSet;
 use uuid::Uuid;
 
 use super::notice::lead_notice;
+use super::products::name_products;
 use super::receipt::receipt;
 use super::repeats::{receipt_of, repeats_of};
 use super::slot::read_slot;
@@ -63,6 +64,19 @@ async fn take(
         idempotency_key,
     } = submission;
     let mut fields = read_action(action, &mut arguments)?;
+    if action
+        .fields
+        .iter()
+        .any(|field| field.kind == FieldType::Product)
+    {
+        Box::pin(name_products(
+            business,
+            action,
+            &mut fields,
+            services.clock.now(),
+        ))
+        .await?;
+    }
     let slot =
         (action.name == BOOKING_ACTION).then(|| read_slot(business, source.booker(), &mut fields));
     let slot = slot.transpose()?;
@@ -142,7 +156,7 @@ impl Intake<'_> {
         if self.is_own(&first) {
             return Ok((first.receipt, Taken::New));
         }
-        Ok((receipt_of(first, &self.lead)?, Taken::Repeat))
+        Ok((receipt_of(first, self.action, &self.lead)?, Taken::Repeat))
     }
 
     pub(super) fn is_own(&self, first: &FirstLead) -> bool {

@@ -1,11 +1,13 @@
 //! Hands a public operation its business, with what is stored for that business.
 
 use std::hash::BuildHasher;
+use std::sync::{Arc, LazyLock};
 
 use shopsign_model::Object;
 use shopsign_model::booking::{BookingState, Move};
-use shopsign_model::operations::public::{CATALOGUE, Call, Public, Records};
+use shopsign_model::operations::public::{CATALOGUE, Call, Public, Records, Shop};
 use shopsign_model::operations::{Entry, Later, Output, Principal};
+use shopsign_model::products::{Matches, Product, Table};
 use shopsign_model::refusal::Refusal;
 use shopsign_model::slots::{Diary, Span};
 
@@ -13,6 +15,12 @@ use super::Caller;
 use crate::bookings::{Details, no_such_booking};
 use crate::site::Business;
 use crate::store::Booking;
+use crate::turns::Turns;
+
+/// A catalogue of up to so many items is searched as quickly as any other tool answers.
+const SMALL_CATALOGUE: usize = 1_000;
+
+static CATALOGUE_TURNS: LazyLock<Turns> = LazyLock::new(Turns::on_spare_cores);
 
 /// The built-in operation of that name, unless the business lacks it or has an action that is
 /// called so.
@@ -109,6 +117,33 @@ impl Records for Kept<'_> {
 
     fn reschedule<'a>(&'a self, token: &'a str, to: Move) -> Later<'a, BookingState> {
         self.state(async move { reschedule(self.caller, self.business, token, &to).await })
+    }
+
+    fn shop(&self) -> Later<'_, Shop> {
+        Box::pin(async {
+            let (services, table) = (self.caller.services, self.business.product_table().await?);
+            let stock = match services.stores.exist() {
+                true => {
+                    self.business
+                        .stock
+                        .current(&table, &services.store_of(self.business))
+                        .await
+                }
+                false => Arc::default(),
+            };
+            Ok(Shop { table, stock })
+        })
+    }
+
+    fn product<'a>(&'a self, table: &'a Table, at: usize) -> Later<'a, Product> {
+        Box::pin(async move { Ok(self.business.product(table, at).await?) })
+    }
+
+    fn in_turn<'a>(&'a self, search: Later<'a, Matches>) -> Later<'a, Matches> {
+        match self.business.product_items > SMALL_CATALOGUE {
+            true => Box::pin(CATALOGUE_TURNS.run_aside(self.caller.client, search)),
+            false => search,
+        }
     }
 
     fn note_unanswered(&self, question: &str) {

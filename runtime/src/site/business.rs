@@ -7,12 +7,14 @@ use anyhow::{Context, Result};
 use arc_swap::{ArcSwap, ArcSwapOption};
 use shopsign_model::manifest::{self, Blob, Bundle, Contents, Destination, Forms, Member, Part};
 use shopsign_model::phrases::Phrase;
+use shopsign_model::products::{Product, Table};
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use super::accounts::Accounts;
 use super::file::{File, Files};
 use super::packs::Packs;
 use super::shelf::{Shelf, Unavailable};
+use crate::stock::Figures;
 use crate::store::Account;
 
 /// What every business of a site refers to.
@@ -34,12 +36,25 @@ pub struct Business {
     bundle: Bundle,
     files: Files,
     forms: Blob,
+    catalogue: Option<Catalogue>,
     common: Arc<Common>,
+    /// Read when its products are first asked about.
+    pub(crate) stock: Figures,
     /// The wording and mail of its language.
     pub(crate) wording: Arc<manifest::Language>,
     /// The most frequent answer, written out on first use.
     pub(crate) fixed_answer: ArcSwapOption<FixedAnswer>,
 }
+
+/// Where a business's products lie.
+#[derive(Clone, Copy)]
+struct Catalogue {
+    table: Blob,
+    products: Blob,
+}
+
+/// The memory that an item's stock figure takes, in the list that is read and in that being made.
+const FIGURE_BYTES: u64 = 48;
 
 /// A tool's result, which holds until another special day is over.
 pub(crate) struct FixedAnswer {
@@ -53,6 +68,7 @@ pub(super) struct Stored {
     manifest: manifest::Business,
     files: Files,
     forms: Blob,
+    catalogue: Option<Catalogue>,
     /// The memory that it will take, roughly.
     pub(super) weight: u64,
 }
@@ -67,11 +83,15 @@ impl Stored {
             .iter()
             .filter_map(|path| contents.files.get(*path));
         let fixed_answer: u64 = profiles.map(|profile| profile.len).sum();
-        let weight = (blob.len + fixed_answer) * 3 / 2 + bundle.contents.len * 3;
+        let weight = (blob.len + fixed_answer) * 3 / 2
+            + bundle.contents.len * 3
+            + manifest.product_items as u64 * FIGURE_BYTES;
+        let catalogue = part(Part::Catalogue).ok().zip(part(Part::Products).ok());
         Ok(Self {
             files: File::all(contents.files, &manifest.page_headers),
             manifest,
             forms,
+            catalogue: catalogue.map(|(&table, &products)| Catalogue { table, products }),
             weight,
         })
     }
@@ -87,6 +107,7 @@ impl Stored {
             mut manifest,
             files,
             forms,
+            catalogue,
             ..
         } = self;
         manifest.holidays = manifest
@@ -101,6 +122,8 @@ impl Stored {
             bundle,
             files,
             forms,
+            catalogue,
+            stock: Figures::default(),
             common,
             wording,
             fixed_answer: ArcSwapOption::empty(),
@@ -149,6 +172,33 @@ impl Business {
     pub(crate) async fn forms(&self) -> Result<Arc<Forms>, Unavailable> {
         let shelf = self.common.shelf.upgrade().ok_or(Unavailable)?;
         shelf.part(self.bundle, self.forms).await
+    }
+
+    /// What its products are filtered by. Branches that have the same products share it.
+    pub(crate) async fn product_table(&self) -> Result<Arc<Table>, Unavailable> {
+        let (shelf, catalogue) = self
+            .common
+            .shelf
+            .upgrade()
+            .zip(self.catalogue)
+            .ok_or(Unavailable)?;
+        shelf
+            .weighed_part(self.bundle, catalogue.table, catalogue.table.len * 2)
+            .await
+    }
+
+    /// The one at that place in its table.
+    pub(crate) async fn product(&self, table: &Table, at: usize) -> Result<Product, Unavailable> {
+        let (shelf, catalogue) = self
+            .common
+            .shelf
+            .upgrade()
+            .zip(self.catalogue)
+            .ok_or(Unavailable)?;
+        let length = Table::PRODUCTS_IN_A_RUN;
+        shelf
+            .one_of_runs(self.bundle, catalogue.products, (&table.runs, length), at)
+            .await
     }
 
     /// The content contract, which all businesses share.

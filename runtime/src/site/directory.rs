@@ -45,11 +45,10 @@ impl Directory {
 
     /// That of the row at that place.
     pub(crate) async fn card(&self, at: usize) -> Result<Card, Unavailable> {
-        let length = manifest::Directory::CARDS_IN_A_RUN;
-        let run = self.runs.get(at / length).ok_or(Unavailable)?;
-        let run = run.within(self.parts.cards);
-        let cards: Arc<Vec<Card>> = self.shelf.part(self.parts.bundle, run).await?;
-        cards.get(at % length).cloned().ok_or(Unavailable)
+        let runs = (&self.runs[..], manifest::Directory::CARDS_IN_A_RUN);
+        self.shelf
+            .one_of_runs(self.parts.bundle, self.parts.cards, runs, at)
+            .await
     }
 }
 

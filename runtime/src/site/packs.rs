@@ -36,14 +36,18 @@ impl Packs {
             .0
             .get(&bundle.pack)
             .context("the index names a pack that it does not list")?;
-        let mut held = held.lock().unwrap_or_else(PoisonError::into_inner);
-        let read = bundle.read(&mut *held, blob).or_else(|error| {
-            // A build or a copy may have put a sound one in its place.
-            let Ok(mut file) = fs::File::open(path) else {
-                return Err(error);
-            };
-            bundle.read(&mut file, blob).inspect(|_| *held = file)
-        });
+        let held = || held.lock().unwrap_or_else(PoisonError::into_inner);
+        // Checking a large blob takes longer than reading it, and others may want the pack.
+        let unchecked = bundle.read_unchecked(&mut *held(), blob);
+        let read = unchecked
+            .and_then(|bytes| blob.checked(bytes))
+            .or_else(|error| {
+                // A build or a copy may have put a sound one in its place.
+                let Ok(mut file) = fs::File::open(path) else {
+                    return Err(error);
+                };
+                bundle.read(&mut file, blob).inspect(|_| *held() = file)
+            });
         read.with_context(|| {
             format!(
                 "{} is damaged: copy it again, or run `shopsign build --clean`",

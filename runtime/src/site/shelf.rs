@@ -143,11 +143,40 @@ impl Shelf {
     where
         T: DeserializeOwned + Send + Sync + 'static,
     {
+        self.weighed_part(bundle, blob, blob.len).await
+    }
+
+    /// One that takes so many bytes.
+    pub(super) async fn weighed_part<T>(
+        &self,
+        bundle: Bundle,
+        blob: Blob,
+        weight: u64,
+    ) -> Result<Arc<T>, Unavailable>
+    where
+        T: DeserializeOwned + Send + Sync + 'static,
+    {
         let load = || async {
             let part = self.read(blob.len, move |packs| packs.read_json(bundle, blob));
-            Ok((part.await?, blob.len))
+            Ok((part.await?, weight))
         };
         self.get(blob.hash, load).await
+    }
+
+    /// One item of a part that is written in runs of a length, of which only that one is read.
+    pub(super) async fn one_of_runs<T>(
+        &self,
+        bundle: Bundle,
+        part: Blob,
+        (runs, length): (&[Blob], usize),
+        at: usize,
+    ) -> Result<T, Unavailable>
+    where
+        T: Clone + DeserializeOwned + Send + Sync + 'static,
+    {
+        let run = runs.get(at / length).ok_or(Unavailable)?.within(part);
+        let items: Arc<Vec<T>> = self.weighed_part(bundle, run, run.len * 3).await?;
+        items.get(at % length).cloned().ok_or(Unavailable)
     }
 
     /// Reads up to so many bytes.

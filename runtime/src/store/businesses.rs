@@ -261,6 +261,7 @@ fn merge(from: &BusinessKey, to: &BusinessKey) -> Vec<Statement> {
             sql!(format!("DELETE FROM {table} WHERE business = $1"), from),
         ]);
     }
+    statements.extend(super::stock::merge(from, to));
     statements
 }
 

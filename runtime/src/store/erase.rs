@@ -65,6 +65,7 @@ impl Store {
         self.write(
             tables
                 .map(|table| sql!(format!("DELETE FROM {table} WHERE business = $1"), business))
+                .chain([super::stock::forget(business)])
                 .collect(),
         )
         .await?;

@@ -12,7 +12,7 @@ use super::sql::{Row, Statement, sql};
 use super::{BusinessKey, Store};
 
 const PREFIX: &str = "shopsign_";
-const COLUMNS: &str = "id, business, read_only, label, created_at";
+const COLUMNS: &str = "id, business, read_only, stock_only, label, created_at";
 
 /// What is known about a key.
 #[derive(Debug, Serialize)]
@@ -26,6 +26,8 @@ pub struct Key {
     pub business: String,
     /// Whether it can change nothing.
     pub read_only: bool,
+    /// Whether it can only update stock.
+    pub stock_only: bool,
     /// Who has it.
     pub label: Option<String>,
     /// When it was made.
@@ -35,7 +37,9 @@ pub struct Key {
 impl Key {
     /// Who its holder is.
     pub fn principal(&self) -> Principal {
-        if self.read_only {
+        if self.stock_only {
+            Principal::Till
+        } else if self.read_only {
             Principal::Reader
         } else {
             Principal::Owner
@@ -48,18 +52,19 @@ impl Store {
     pub async fn create_key(
         &self,
         business: &BusinessKey,
-        read_only: bool,
+        holder: Principal,
         label: Option<String>,
     ) -> Result<String> {
         let id = format!("{:08x}", Uuid::new_v4().as_fields().0);
         let key = format!("{PREFIX}{id}_{}", Uuid::new_v4().simple());
         let insert =
-            format!("INSERT INTO owner_keys ({COLUMNS}, hash) VALUES ($1, $2, $3, $4, $5, $6)");
+            format!("INSERT INTO owner_keys ({COLUMNS}, hash) VALUES ($1, $2, $3, $4, $5, $6, $7)");
         let insert = sql!(
             insert,
             id,
             business,
-            i64::from(read_only),
+            i64::from(holder == Principal::Reader),
+            i64::from(holder == Principal::Till),
             label,
             Timestamp::now(),
             hash(key.as_bytes())
@@ -105,6 +110,7 @@ fn key_from(mut row: Row) -> Result<Key> {
         id: row.text()?,
         opens: row.key()?,
         read_only: row.int()? != 0,
+        stock_only: row.int()? != 0,
         label: row.optional_text()?,
         created_at: row.time()?,
         business: row.text()?,

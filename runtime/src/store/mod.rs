@@ -25,6 +25,7 @@ mod runtimes;
 mod schema;
 mod sql;
 mod sqlite;
+mod stock;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -52,6 +53,7 @@ pub use queue::{Claimed, Overdue, Setback, Verdict};
 pub use runtimes::{Presence, SILENCE, Survey};
 use sql::{Row, Statement, sql};
 use sqlite::Sqlite;
+pub use stock::StockChange;
 
 /// The database. Clones share it.
 #[derive(Clone)]

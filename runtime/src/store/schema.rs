@@ -15,6 +15,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/5-businesses.sql"),
     include_str!("migrations/6-handover.sql"),
     include_str!("migrations/7-resources.sql"),
+    include_str!("migrations/8-stock.sql"),
 ];
 
 impl Store {

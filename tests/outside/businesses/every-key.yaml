@@ -148,3 +148,25 @@ booking:
   busy_calendar: ${GARAGE_CALENDAR_URL}
 notify:
   - email: dispatch@every-key.example
+products:
+  - name: Brass tap
+    sku: TAP-1
+    category: Taps > Kitchen
+    description: With a **ceramic** disc.
+    keywords: [faucet]
+    price: 49.50
+    url: https://every-key.example/tap
+    image: https://every-key.example/tap.jpg
+    available: true
+    contains: none
+    may_contain: [nuts]
+    diets: [vegan]
+    attributes: { finish: [polished, brushed] }
+    variants:
+      - { name: Tall, sku: TAP-2, price: from 60, available: false, attributes: { height: 40 cm } }
+  - { name: Copper pipe, price: 4 per item + VAT }
+  - { name: Boiler, price: on request }
+product_files: []
+product_attributes: []
+product_encoding: utf-8
+stock_expires: 2 days

@@ -1,11 +1,8 @@
-use std::io::{Cursor, Write};
-
 use serde_json::{Value, json};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::{ZONE, facts, file, import, slugs};
 use crate::fixture::Project;
+use crate::fixture::workbook::{row, workbook};
 
 const HEADER: &str = "Store code|Business name|Address line 1|Address line 2|Locality|Country / Region|Postcode|Latitude|\
     Longitude|Primary phone|Additional phones|Primary category|Sunday hours|Monday hours|Tuesday hours|Wednesday hours|\
@@ -42,56 +39,6 @@ fn separated(separator: u8) -> String {
         writer.write_record(row.split('|')).unwrap();
     }
     String::from_utf8(writer.into_inner().unwrap()).unwrap()
-}
-
-fn row(number: usize, cells: &str) -> String {
-    let cell = |(column, text): (char, &str)| match text.parse::<f64>() {
-        Ok(_) => format!("<c r=\"{column}{number}\"><v>{text}</v></c>"),
-        Err(_) => format!("<c r=\"{column}{number}\" t=\"inlineStr\"><is><t>{text}</t></is></c>"),
-    };
-    format!(
-        "<row r=\"{number}\">{}</row>",
-        ('A'..='Z')
-            .zip(cells.split('|'))
-            .map(cell)
-            .collect::<String>()
-    )
-}
-
-fn workbook(rows: &str, shared_text: &str) -> Vec<u8> {
-    let types = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let relation = |kind, target| {
-        format!(
-            "<Relationships><Relationship Id=\"a\" Type=\"{types}/{kind}\" Target=\"{target}\"/></Relationships>"
-        )
-    };
-    let sheets = "<sheets><sheet name=\"Shops\" sheetId=\"1\" r:id=\"a\"/></sheets>";
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in [
-        ("_rels/.rels", relation("officeDocument", "xl/workbook.xml")),
-        (
-            "xl/workbook.xml",
-            format!("<workbook xmlns:r=\"{types}\">{sheets}</workbook>"),
-        ),
-        (
-            "xl/_rels/workbook.xml.rels",
-            relation("worksheet", "worksheets/sheet1.xml"),
-        ),
-        (
-            "xl/sharedStrings.xml",
-            format!("<sst><si><t>{shared_text}</t></si></sst>"),
-        ),
-        (
-            "xl/worksheets/sheet1.xml",
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
-        ),
-    ] {
-        archive
-            .start_file(name, SimpleFileOptions::default())
-            .unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
 }
 
 pub(super) fn cafe_workbook() -> Vec<u8> {

@@ -38,10 +38,10 @@ impl Report {
                               problem,
                               at,
                           }: &Diagnostic| {
-            let level = if *severity == Severity::Error {
-                "error"
-            } else {
-                "warning"
+            let level = match severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                Severity::Note => "notice",
             };
             let path = root.join(&at.source.path);
             let file = escaped(&path.strip_prefix(".").unwrap_or(&path).to_string_lossy())

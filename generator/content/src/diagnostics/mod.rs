@@ -152,6 +152,8 @@ pub enum Severity {
     Error,
     /// It does not.
     Warning,
+    /// Nothing is wrong, but the author should know. Only `check` gives these.
+    Note,
 }
 
 /// A problem in a place.
@@ -183,6 +185,15 @@ impl Report {
     pub fn warn(&mut self, at: &Location, problem: Problem) {
         self.0.push(Diagnostic {
             severity: Severity::Warning,
+            problem,
+            at: at.clone(),
+        });
+    }
+
+    /// Adds something that the author should know.
+    pub fn note(&mut self, at: &Location, problem: Problem) {
+        self.0.push(Diagnostic {
+            severity: Severity::Note,
             problem,
             at: at.clone(),
         });

@@ -25,10 +25,10 @@ impl Diagnostic {
 
     /// With the file, line, snippet and fix, in colour.
     pub fn to_text(&self) -> String {
-        let level = if self.severity == Severity::Error {
-            Level::ERROR
-        } else {
-            Level::WARNING
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
         };
         let title = level.primary_title(printable(&self.problem.message));
         let path = printable(&self.at.source.path);

@@ -41,8 +41,12 @@ impl Currency {
             .is_none_or(|currency| currency.exponent() != Some(0))
     }
 
+    fn has_thousandths(&self) -> bool {
+        iso_currency::Currency::from_code(self).is_some_and(|it| it.exponent() == Some(3))
+    }
+
     /// Whether a sign or code that stands beside an amount means this currency.
-    fn is_written(&self, sign: &str) -> bool {
+    pub(crate) fn is_written(&self, sign: &str) -> bool {
         let symbol = iso_currency::Currency::from_code(self)
             .map(|currency| currency.symbol().symbol.to_lowercase())
             .unwrap_or_default();
@@ -94,6 +98,7 @@ impl Amount {
             Some((before, mark, after))
                 if after.len() == 3
                     && before != "0"
+                    && !(mark == "." && !before.contains(mark) && currency.has_thousandths())
                     && !before.contains(|c: char| !c.is_ascii_digit() && !mark.contains(c)) =>
             {
                 let groups = before.contains(mark)

@@ -88,6 +88,16 @@ impl Language {
         }
     }
 
+    /// What starts the decimals of a number.
+    pub fn decimal_mark(&self) -> char {
+        let with_point = ["ar", "en", "he", "hi", "ja", "ko", "ms", "th", "tl", "zh"];
+        if with_point.contains(&self.primary()) || ["de-CH", "es-MX", "es-US"].contains(&&**self) {
+            '.'
+        } else {
+            ','
+        }
+    }
+
     /// The language without its region or script.
     pub fn primary(&self) -> &str {
         self.split('-').next().unwrap_or(self)
@@ -176,6 +186,7 @@ impl Scalar for FieldType {
             "boolean",
             "date",
             "choice",
+            "product",
         ]
     }
 }

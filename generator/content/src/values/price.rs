@@ -58,6 +58,24 @@ impl Price {
         }
     }
 
+    /// The lowest amount that it names, unless it is on request.
+    pub fn lowest(&self) -> Option<f64> {
+        let amount = self.min.as_ref().or(self.max.as_ref());
+        (!self.on_request).then(|| amount.map_or(0.0, Amount::get))
+    }
+
+    /// Reads any price, for a business that may lack a currency.
+    pub fn read_any(typed: &str, currency: Option<&Currency>) -> Result<Self, Problem> {
+        let lacking = || {
+            Problem::new(
+                "prices need a `currency`",
+                "add one, such as `currency: USD`",
+            )
+        };
+        Self::without_amount(typed)
+            .map_or_else(|| Self::read(typed, currency.ok_or_else(lacking)?), Ok)
+    }
+
     /// Reads a price in the business's currency.
     pub fn read(typed: &str, currency: &Currency) -> Result<Self, Problem> {
         let unreadable = || Problem::new(format!("`{typed}` is not a price"), HOW_TO_WRITE);

@@ -61,7 +61,14 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Problem> {
 
 /// UTF-8, or whatever a byte-order mark says.
 pub fn decode(bytes: &[u8]) -> Result<String, Problem> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    decode_as(bytes, encoding_rs::UTF_8)
+}
+
+pub(crate) fn decode_as(
+    bytes: &[u8],
+    encoding: &'static encoding_rs::Encoding,
+) -> Result<String, Problem> {
+    let (text, _, malformed) = encoding.decode(bytes);
     let unreadable = malformed.then(|| text.find(char::REPLACEMENT_CHARACTER));
     match text
         .find('\0')
@@ -72,7 +79,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Problem> {
         Some(at) => {
             let line = text[..at].matches('\n').count() + 1;
             Err(Problem::new(
-                format!("this file is not UTF-8 text: see line {line}"),
+                format!("this file is not {} text: see line {line}", encoding.name()),
                 "save it again with the encoding UTF-8",
             ))
         }

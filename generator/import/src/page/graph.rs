@@ -8,8 +8,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
 
 use super::json::short_name;
-use super::markup;
-use crate::text::is_placeholder;
+use crate::text::{from_html, is_placeholder};
 
 /// References let a small page be read over and over, so each value that is looked at is counted,
 /// by its size.
@@ -163,7 +162,7 @@ impl<'a> Thing<'a> {
             value
                 .as_str()
                 .filter(is_text)
-                .map(markup::plain)
+                .map(from_html)
                 .filter(is_given)
         })
     }

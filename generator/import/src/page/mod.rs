@@ -7,7 +7,6 @@ mod graph;
 mod hours;
 mod json;
 mod links;
-mod markup;
 mod offers;
 mod ownership;
 mod place;

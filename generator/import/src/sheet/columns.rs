@@ -1,6 +1,7 @@
 //! Finds the header, and what each column holds.
 
-use super::table::{MOST_TITLE_ROWS, Row};
+use shopsign_content::sheet::{MOST_TITLE_ROWS, Row};
+
 use crate::text::{excerpt, folded};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,29 +1,31 @@
-//! Google Business Profile sheets: `csv` or `xlsx` gives rows, `columns` finds the header, and
-//! `row` reads the rest.
+//! Google Business Profile sheets: `columns` finds the header, and `row` reads the rest.
 
 mod columns;
-mod csv;
 mod hours;
 mod row;
-mod table;
-mod xlsx;
 
 use anyhow::{Context, Result, ensure};
+use shopsign_content::sheet::{Reader, Row};
 
 use super::listing::{Findings, Found};
 use super::text::{excerpt, folded};
 use columns::Header;
-use table::Row;
 
+const READER: Reader = Reader {
+    most_rows: 10_000,
+    most_mebibytes: 64,
+    has_dates: false,
+};
 const NO_HEADER: &str = "no row has the heading `Business name`, so this is neither a web page nor a Google Business \
                          Profile sheet with its headings in English";
 
 pub(super) fn read_csv(text: &str) -> Result<Findings> {
-    finish(read_rows(&csv::rows(text)?, "", true))
+    let headings = |start: &[Row]| Header::find(start).map(|(_, header)| header.known());
+    finish(read_rows(&READER.text(text, headings)?, "", true))
 }
 
 pub(super) fn read_workbook(bytes: &[u8]) -> Result<Findings> {
-    let sheets = xlsx::sheets(bytes)?;
+    let sheets = READER.workbook(bytes)?;
     let (mut findings, mut remarks) = (None::<Findings>, Vec::new());
     for (name, rows) in &sheets {
         let sheet = format!("sheet {}", excerpt(name));

@@ -19,7 +19,7 @@ use super::repack::Repack;
 use super::static_files::{self, StaticFiles};
 use crate::directory_index::Listed;
 use crate::file::compact_json;
-use crate::{Site, Subject, business_files, roster};
+use crate::{Site, Subject, business_files, products, roster};
 
 /// A runtime holds each pack open, and an edit rewrites one. The site's own pack has this number.
 pub(super) const PACKS: u8 = 64;
@@ -137,6 +137,7 @@ impl<'a> Workshop<'a> {
         let copied = self.static_files.of_business(&text.slug, record.is_home);
         let logo = record.outline.logo(text, &self.sources.root);
         logo.is_ok_and(|logo| inputs(text, logo.as_ref(), &copied) == record.inputs)
+            && record.outline.has_same_products(text, &self.sources.root)
     }
 
     /// Each business is rendered as soon as it is read, while the processor still has it at hand.
@@ -188,13 +189,12 @@ impl<'a> Workshop<'a> {
                 format!("{}/", text.slug)
             },
         )?;
-        let bundle = packer.add(
-            &files,
-            &[
-                (Part::Business, compact_json(&subject.manifest)),
-                (Part::Forms, compact_json(&subject.forms)),
-            ],
-        )?;
+        let mut parts = vec![
+            (Part::Business, compact_json(&subject.manifest)),
+            (Part::Forms, compact_json(&subject.forms)),
+        ];
+        parts.extend(products::parts(business)?);
+        let bundle = packer.add(&files, &parts)?;
         if let Some(public) = &self.folder.first_public {
             public::update(
                 self.folder,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use tera::Context;
 
 use crate::addresses::AI_CATALOG;
+use crate::products::Pages;
 use crate::theme::Theme;
 use crate::{File, Listing, Site, Subject, directory};
 
@@ -12,11 +13,15 @@ const MOST_URLS: usize = 50_000;
 
 pub(crate) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let page = &subject.addresses.page;
+    let further = Pages::of(subject.business, subject.words)
+        .paths()
+        .into_iter();
+    let further = further.map(|path| subject.addresses.file(&path));
     files(
         &subject.site.theme,
         page,
         Some(&subject.addresses.mcp),
-        std::slice::from_ref(page),
+        &Vec::from_iter([page.clone()].into_iter().chain(further)),
     )
 }
 

@@ -78,6 +78,9 @@ pub struct Field {
     /// The values of a choice.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Choice>,
+    /// What each object of a list has.
+    #[serde(skip)]
+    pub members: Vec<Field>,
 }
 
 /// One value of a choice field.
@@ -114,10 +117,16 @@ pub enum FieldType {
     Date,
     /// One of the field's choices.
     Choice,
+    /// The sku of a product or a variant.
+    Product,
     /// A date and time in ISO 8601. Only built-in tools have it.
     Moment,
     /// A JSON object. Only built-in tools have it.
     Object,
+    /// A list of lines. Only built-in tools have it.
+    Lines,
+    /// A list of objects with the field's members. Only built-in tools have it.
+    Objects,
 }
 
 impl FieldType {
@@ -155,6 +164,12 @@ impl Field {
         }
     }
 
+    /// For a product, the keys under which a lead has its name and its price.
+    pub fn companions(&self) -> Option<[String; 2]> {
+        (self.kind == FieldType::Product)
+            .then(|| ["name", "price"].map(|it| format!("{}_{it}", self.name)))
+    }
+
     /// What a model should know about the field, beyond its JSON type and limits.
     pub fn guidance(&self) -> String {
         let form = match self.kind {
@@ -162,6 +177,7 @@ impl Field {
             FieldType::EmailOrPhone => "An email address or a phone number".into(),
             FieldType::NumberOrText => "A positive number, a range or a few words".into(),
             FieldType::Date => "A date as YYYY-MM-DD".into(),
+            FieldType::Product => "A sku from find_products".into(),
             FieldType::Moment => "ISO 8601; the business's time if no offset".into(),
             _ => {
                 let adds_meaning = |choice: &&Choice| {
@@ -201,6 +217,10 @@ impl Field {
             FieldType::Number => json!({ "type": "number" }),
             FieldType::Object => {
                 json!({ "type": "object", "properties": {}, "additionalProperties": true })
+            }
+            FieldType::Lines => json!({ "type": "array", "items": { "type": "string" } }),
+            FieldType::Objects => {
+                json!({ "type": "array", "items": input_schema(&Vec::from_iter(&self.members)) })
             }
             FieldType::Boolean => json!({ "type": "boolean" }),
             FieldType::Date => json!({ "type": "string", "format": "date" }),

@@ -63,6 +63,9 @@ pub struct Business {
     pub actions: Vec<Action>,
     /// The facts that `search_business_info` looks through.
     pub search: SearchIndex,
+    /// How many products and variants it has. They lie apart, in a `products::Table`.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub product_items: usize,
     /// What a draft may change.
     pub content: Content,
 }
@@ -127,6 +130,11 @@ impl Business {
                 .booking
                 .as_ref()
                 .is_some_and(|rules| rules.picks_slot_by(argument))
+    }
+
+    /// Whether it has a catalogue.
+    pub fn has_products(&self) -> bool {
+        self.product_items > 0
     }
 
     /// The action of that name.

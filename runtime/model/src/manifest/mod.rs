@@ -40,6 +40,6 @@ pub fn hash(bytes: &[u8]) -> String {
     Hash::of(bytes).to_string()
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

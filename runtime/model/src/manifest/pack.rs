@@ -92,6 +92,17 @@ impl Blob {
         }
     }
 
+    /// The bytes, if they are this blob's.
+    pub fn checked(self, bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+        if Hash::of(&bytes) != self.hash {
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                "these are not the bytes that were built",
+            ));
+        }
+        Ok(bytes)
+    }
+
     /// From the bundle's start, for one that was counted from the start of that part.
     pub fn within(self, part: Self) -> Self {
         Self {
@@ -128,6 +139,10 @@ pub struct Contents {
 pub enum Part {
     Business,
     Forms,
+    /// A `products::Table`.
+    Catalogue,
+    /// Rows of JSON, which that lists.
+    Products,
     Roster,
     Directory,
     /// Rows of JSON, which the directory lists.
@@ -144,17 +159,16 @@ impl Bundle {
     /// One of its blobs, from the pack that the caller has opened. A pack that is too short gives
     /// `UnexpectedEof`.
     pub fn read(&self, pack: &mut (impl Read + Seek), blob: Blob) -> io::Result<Vec<u8>> {
+        blob.checked(self.read_unchecked(pack, blob)?)
+    }
+
+    /// The same, for a caller that lets go of the pack before it checks the bytes.
+    pub fn read_unchecked(&self, pack: &mut (impl Read + Seek), blob: Blob) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(blob.len as usize)?;
         pack.seek(SeekFrom::Start(self.start.saturating_add(blob.at)))?;
         if (pack.take(blob.len).read_to_end(&mut bytes)? as u64) < blob.len {
             return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        if Hash::of(&bytes) != blob.hash {
-            return Err(io::Error::new(
-                io::ErrorKind::InvalidData,
-                "these are not the bytes that were built",
-            ));
         }
         Ok(bytes)
     }

@@ -109,7 +109,25 @@ macro_rules! plain_arguments {
         })+
     };
 }
-plain_arguments!(String: Text, f64: Number, bool: Boolean, Object: Object);
+plain_arguments!(String: Text, f64: Number, bool: Boolean, Object: Object, Vec<String>: Lines);
+
+/// A list of objects, each with the same arguments.
+pub struct Each<T>(pub Vec<T>);
+
+impl<T: Arguments> Argument for Each<T> {
+    fn field() -> Field {
+        Field {
+            members: T::fields(),
+            ..required(FieldType::Objects)
+        }
+    }
+
+    fn read(value: Value) -> Option<Self> {
+        let objects: Vec<Object> = serde_json::from_value(value).ok()?;
+        let each = objects.into_iter().map(|object| T::read(object).ok());
+        each.collect::<Option<_>>().map(Self)
+    }
+}
 
 impl<T: Named> Argument for T {
     fn field() -> Field {

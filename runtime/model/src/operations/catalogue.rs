@@ -24,15 +24,24 @@ pub enum Principal {
     Visitor,
     /// The holder of a key that can change nothing.
     Reader,
+    /// The holder of a key that can only report stock.
+    Till,
     /// The holder of a full key.
     Owner,
 }
 
 impl Principal {
-    /// Whether they may do that, of what their endpoint has.
-    pub fn may(self, effect: Effect) -> bool {
-        self != Self::Reader || effect == Effect::Reads
+    /// Whether they may call that, of what their endpoint has.
+    pub fn may(self, operation: &About) -> bool {
+        match self {
+            Self::Visitor | Self::Owner => true,
+            Self::Reader => operation.effect == Effect::Reads,
+            Self::Till => operation.name == Self::TILLS_OPERATION,
+        }
     }
+
+    /// All that [`Principal::Till`] may call.
+    pub const TILLS_OPERATION: &str = "update_stock";
 }
 
 /// A kind of endpoint.
@@ -230,11 +239,12 @@ impl<S: Scope> Entry<S> {
         call: &'a S::Call<'a>,
         arguments: Object,
     ) -> Result<Output, Refusal> {
-        if !principal.may(self.about.effect) {
-            return Err(Refusal::verbatim(
-                ErrorKind::Forbidden,
-                "This key is read-only, so nothing was done.",
-            ));
+        if !principal.may(&self.about) {
+            let why = match principal {
+                Principal::Till => "This key only updates stock, so nothing was done.",
+                _ => "This key is read-only, so nothing was done.",
+            };
+            return Err(Refusal::verbatim(ErrorKind::Forbidden, why));
         }
         // An answer that passed over an argument would be to another question.
         let is_strict = self.about.effect == Effect::Reads && !self.fields.is_empty();

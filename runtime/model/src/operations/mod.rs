@@ -10,7 +10,7 @@ mod definition;
 pub mod public;
 mod schema;
 
-pub use arguments::{Argument, Arguments, Between, Cursor, Moment, page_size, point};
+pub use arguments::{Argument, Arguments, Between, Cursor, Each, Moment, page_size, point};
 pub use catalogue::{
     About, Abridged, Answer, Catalogue, Document, Entry, Later, Operation, Output, Principal, Scope,
 };

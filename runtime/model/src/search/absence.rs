@@ -5,6 +5,7 @@
 
 use super::lexicon::{Lexicon, Role};
 use super::term::{Term, TermMap};
+use crate::allergens::Allergens;
 
 /// In words.
 const LONGEST_LIST: usize = 24;
@@ -214,7 +215,9 @@ impl<'a> Sentence<'a> {
             }
             let may_be_any = things.is_empty() && !only_avoided;
             let is_word = self.lexicon.written_role(Term::of(word)) != Some(Role::Stop);
-            if !(self.is_avoided(self.lexicon.term(word)) || (may_be_any && is_word)) {
+            let is_avoided = self.is_avoided(self.lexicon.term(word))
+                || (self.is_question && Allergens::asked_as(word).is_some());
+            if !(is_avoided || (may_be_any && is_word)) {
                 break;
             }
             things.push(place);

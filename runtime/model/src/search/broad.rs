@@ -15,7 +15,7 @@ pub(super) enum Ask {
 
 /// The kinds of fact that these questions lead to.
 pub const SERVICE: &str = "service";
-/// The list of all services.
+/// The list of all services, or of the categories of products.
 pub const OVERVIEW: &str = "overview";
 /// The phone and the email, and then the address.
 pub const CONTACT: &str = "contact";
@@ -36,11 +36,10 @@ pub(super) fn complete(index: &SearchIndex, question: &Question<'_>, found: &mut
         question.is_broad && question.wishes.is_empty() && (is_by_price || asks(Ask::Services));
     // "Do you sell bikes?" is answered by those that match.
     let is_for_all = is_for_all && (is_by_price || found.is_empty() || !question.names_trade);
-    if is_for_all && let Some(overview) = of_kind(OVERVIEW).next() {
+    if is_for_all && of_kind(OVERVIEW).next().is_some() {
         // Where it has a word of the business's own, what matched that comes before the rest.
         let mut seen = vec![false; index.facts.len()];
-        let all = [overview]
-            .into_iter()
+        let all = of_kind(OVERVIEW)
             .chain(found.drain(..))
             .chain(of_kind(SERVICE));
         *found = all

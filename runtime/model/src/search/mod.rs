@@ -12,6 +12,7 @@ mod fit;
 mod indexing;
 mod lexicon;
 mod postings;
+mod products;
 mod question;
 mod ranking;
 mod relations;
@@ -28,6 +29,7 @@ use crate::manifest::Lapsing;
 pub use broad::{CONTACT, OVERVIEW, SERVICE};
 use lexicon::Lexicon;
 use postings::Postings;
+pub use products::{Sought, denied_in_name};
 use question::Question;
 
 /// One answer that a search can give.
@@ -126,7 +128,7 @@ impl SearchIndex {
     pub fn search(&self, query: &str) -> Vec<&Fact> {
         let (lexicon, text) = (Lexicon::of(&self.language), question::text_of(query));
         let words = Vec::from_iter(script::runs(&text));
-        let question = Question::read(self, lexicon, &text, &words);
+        let question = Question::read(self, lexicon, &text, &words, &[]);
         let is_allowed = |at: usize| {
             let is_service = self.facts.get(at).is_some_and(|fact| fact.kind == SERVICE);
             !is_service || question.wishes.iter().all(|wish| wish.allows(self, at))

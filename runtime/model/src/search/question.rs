@@ -49,14 +49,18 @@ fn distinct(mut tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
 }
 
 impl<'a> Question<'a> {
-    /// `words` are those of the text.
+    /// `words` are those of the text, and `settled` those of them that the caller sees to itself.
     pub(super) fn read(
         index: &SearchIndex,
         lexicon: &'a Lexicon,
         text: &'a str,
         words: &'a [&'a str],
+        settled: &[&str],
     ) -> Self {
-        let (wishes, mut tokens) = (wishes(lexicon, text, words), tokens(lexicon, text));
+        let (mut wishes, mut tokens) = (wishes(lexicon, text, words), tokens(lexicon, text));
+        let is_settled = |word: &&str| settled.iter().any(|other| std::ptr::eq(*word, *other));
+        wishes.retain(|wish| !is_settled(&wish.absent.written));
+        tokens.retain(|token| !words[token.words.0..=token.words.1].iter().any(is_settled));
         // The "free" of "gluten-free" says nothing about a price.
         tokens.retain(|token| !wishes.iter().any(|wish| wish.is_marked_by(token.written)));
         let (tokens, mut reader) = (distinct(tokens), Reader::new(index, lexicon));

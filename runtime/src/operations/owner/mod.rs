@@ -8,6 +8,7 @@ mod call;
 mod content;
 mod drafts;
 mod leads;
+mod stock;
 
 use std::sync::LazyLock;
 
@@ -30,6 +31,7 @@ static CATALOGUE: LazyLock<Catalogue<Private>> = LazyLock::new(|| {
         Entry::of::<add_booking::AddBooking>(),
         Entry::of::<blocks::BlockTime>(),
         Entry::of::<blocks::UnblockTime>(),
+        Entry::of::<stock::UpdateStock>(),
         Entry::of::<activity::GetActivity>(),
         Entry::of::<content::GetSchemaReference>(),
         Entry::of::<content::GetContent>(),
@@ -48,6 +50,12 @@ pub(crate) struct Owner<'a> {
 
 impl Owner<'_> {
     pub(crate) fn instructions(self) -> String {
+        if self.principal == Principal::Till {
+            return format!(
+                "This key updates the stock of {}, and nothing else.",
+                self.business.name
+            );
+        }
         let changes = if self.principal == Principal::Reader {
             "This key is read-only."
         } else {
@@ -65,7 +73,7 @@ impl Owner<'_> {
     pub(crate) fn definitions(self) -> Vec<Definition<'static>> {
         let allowed = CATALOGUE
             .offered(self.business)
-            .filter(|entry| self.principal.may(entry.about.effect));
+            .filter(|entry| self.principal.may(&entry.about));
         allowed
             .map(|entry| entry.definition_for(self.business))
             .collect()

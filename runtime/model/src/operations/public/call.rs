@@ -1,11 +1,14 @@
 //! What a public operation is handed.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 
 use crate::booking::{BookingState, Move};
 use crate::manifest::{Business, Words};
 use crate::operations::{Later, Scope};
 use crate::phrases::Say;
+use crate::products::{Matches, Product, Stock, Table};
 use crate::slots::{Diary, Span};
 
 /// A business's own endpoint.
@@ -33,6 +36,13 @@ impl Call<'_> {
     }
 }
 
+/// A business's catalogue, with the figures that were pushed for it.
+#[allow(missing_docs)]
+pub struct Shop {
+    pub table: Arc<Table>,
+    pub stock: Arc<Stock>,
+}
+
 /// What a runtime keeps for one business.
 pub trait Records: Sync {
     /// The text of one of its built files.
@@ -49,6 +59,15 @@ pub trait Records: Sync {
 
     /// The same, once it has been moved.
     fn reschedule<'a>(&'a self, token: &'a str, to: Move) -> Later<'a, BookingState>;
+
+    /// Its catalogue as it is now.
+    fn shop(&self) -> Later<'_, Shop>;
+
+    /// The product at that place in its table.
+    fn product<'a>(&'a self, table: &'a Table, at: usize) -> Later<'a, Product>;
+
+    /// Runs a search of its catalogue so that it holds up nobody else.
+    fn in_turn<'a>(&'a self, search: Later<'a, Matches>) -> Later<'a, Matches>;
 
     /// Counts a question that found nothing, for the owner.
     fn note_unanswered(&self, question: &str);

@@ -4,6 +4,7 @@ mod availability;
 mod booking;
 mod call;
 mod hours;
+mod products;
 mod profile;
 mod search;
 mod service_area;
@@ -12,13 +13,15 @@ use std::sync::LazyLock;
 
 use super::{Catalogue, Definition, Entry};
 use crate::manifest::Business;
-pub use call::{Call, Public, Records};
+pub use call::{Call, Public, Records, Shop};
 
 /// Every built-in public operation.
 pub static CATALOGUE: LazyLock<Catalogue<Public>> = LazyLock::new(|| {
     Catalogue(vec![
         Entry::of::<profile::GetBusinessProfile>(),
         Entry::of::<search::SearchBusinessInfo>(),
+        Entry::of::<products::FindProducts>(),
+        Entry::of::<products::GetProduct>(),
         Entry::of::<hours::CheckHours>(),
         Entry::of::<service_area::CheckServiceArea>(),
         Entry::of::<availability::CheckAvailability>(),

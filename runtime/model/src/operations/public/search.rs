@@ -6,16 +6,23 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{CATALOGUE, Call, Public};
-use crate::manifest::Business;
+use crate::manifest::{Business, comparable};
 use crate::operations::{About, Effect, Operation, page_size};
 use crate::phrases::Phrase;
+use crate::products::{Filter, Shown, with_currency};
 use crate::refusal::Refusal;
+use crate::search::OVERVIEW;
 
 const MOST_TOPICS: usize = 60;
+const MOST_VARIANTS: usize = 10;
 /// In characters.
 const LONGEST_TOPIC: usize = 100;
+const PRODUCT: &str = "product";
+/// So many other facts come before the products, unless the question names one.
+const FACTS_BEFORE_PRODUCTS: usize = 2;
 /// For a kind of fact, the tool that answers about it exactly.
-const EXACT_TOOLS: [(&str, &str); 3] = [
+const EXACT_TOOLS: [(&str, &str); 4] = [
+    (PRODUCT, "find_products"),
     ("hours", "check_hours"),
     ("area", "check_service_area"),
     ("booking", "check_availability"),
@@ -49,10 +56,10 @@ pub(super) struct Found<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct Answer<'a> {
-    /// Such as `service`, `faq`, `policy`, `hours` or `contact`.
+    /// Such as `service`, `product`, `faq`, `policy`, `hours` or `contact`.
     kind: &'a str,
     /// A service's name, or an FAQ's question.
-    title: &'a str,
+    title: Cow<'a, str>,
     text: Cow<'a, str>,
 }
 
@@ -69,34 +76,133 @@ impl Operation<Public> for SearchBusinessInfo {
 
     async fn run<'a>(call: &'a Call<'a>, question: Question) -> Result<Self::Answer<'a>, Refusal> {
         let (business, index) = (call.business, &call.business.search);
-        let found = index.search(&question.query);
-        if found.is_empty() {
+        let (found, limit) = (
+            index.search(&question.query),
+            page_size(question.limit, 5, 20),
+        );
+        let products = match business.has_products() {
+            true => Products::matching(call, &question.query, limit).await?,
+            false => Products::default(),
+        };
+        let total = found.len() + products.total;
+        if total == 0 {
             call.records.note_unanswered(&question.query);
-            return Ok(no_match(call));
+            return Ok(no_match(call, products.cautions));
         }
         let answer = |fact: &&'a crate::search::Fact| Answer {
             kind: &fact.kind,
-            title: &fact.title,
+            title: Cow::Borrowed(&fact.title),
             text: fact
                 .lapsing
                 .current(&fact.text, || business.date_at(call.now)),
         };
-        let results = Vec::from_iter(
-            found
-                .iter()
-                .take(page_size(question.limit, 5, 20))
-                .map(answer),
-        );
-        let more =
-            (results.len() < found.len()).then_some(Phrase::MoreResults { total: found.len() });
-        let message = Vec::from_iter(more.into_iter().chain(exact_tool(business, &found[0].kind)));
+        let mut results = Vec::from_iter(found.iter().take(limit).map(answer));
+        let at = if products.is_named {
+            0
+        } else {
+            results.len().min(FACTS_BEFORE_PRODUCTS)
+        };
+        results.splice(at..at, products.answers);
+        results.truncate(limit);
+        let more = (results.len() < total).then_some(Phrase::MoreResults { total });
+        let tool = match products.total {
+            0 if business.has_products()
+                && results.first().is_some_and(|best| best.kind == OVERVIEW) =>
+            {
+                exact_tool(business, PRODUCT)
+            }
+            0 => results
+                .first()
+                .and_then(|best| exact_tool(business, best.kind)),
+            _ => exact_tool(business, PRODUCT),
+        };
+        let message = Vec::from_iter(more.into_iter().chain(products.cautions).chain(tool));
         Ok(Found {
             results,
-            total: found.len(),
+            total,
             topics: None,
             topics_total: None,
             message: call.say(&message[..]),
         })
+    }
+}
+
+/// What the catalogue adds to a search.
+#[derive(Default)]
+struct Products {
+    answers: Vec<Answer<'static>>,
+    total: usize,
+    /// Whether the question has the name of the best.
+    is_named: bool,
+    cautions: Vec<Phrase>,
+}
+
+impl Products {
+    async fn matching(call: &Call<'_>, query: &str, limit: usize) -> Result<Self, Refusal> {
+        let filter = Filter {
+            query: Some(query.into()),
+            ..Filter::default()
+        };
+        let shop = call.records.shop().await?;
+        let found = shop.find(call, &filter).await?;
+        if found.is_unfiltered {
+            return Ok(Self::default());
+        }
+        let shown = shop.show(call, &found, 0, limit).await?;
+        let spaced = |text: &str| format!(" {} ", comparable(text));
+        let is_named = |best: &Shown| spaced(query).contains(&spaced(&best.name));
+        let currency = shop.table.terms.currency.as_deref();
+        Ok(Self {
+            is_named: shown.first().is_some_and(is_named),
+            answers: shown
+                .into_iter()
+                .map(|it| product_answer(call, it, currency))
+                .collect(),
+            total: found.products.len(),
+            cautions: shop.cautions(&found).collect(),
+        })
+    }
+}
+
+fn product_answer(call: &Call<'_>, product: Shown, currency: Option<&str>) -> Answer<'static> {
+    let (offer, words) = (product.offer, call.words);
+    let price = offer
+        .price
+        .as_deref()
+        .map(|price| with_currency(price, currency));
+    let state = offer.available.map(|is| {
+        if is {
+            Phrase::Available
+        } else {
+            Phrase::SoldOut
+        }
+    });
+    let variants = Vec::from_iter(
+        product
+            .variants
+            .into_iter()
+            .take(MOST_VARIANTS)
+            .map(|it| it.name),
+    );
+    let lines = [
+        product.description,
+        (!variants.is_empty()).then(|| call.say(&Phrase::AsVariants { names: variants })),
+        price.map(|price| format!("{}: {price}", words.get("price"))),
+        state.map(|state| {
+            call.say(&state)
+                + &offer
+                    .stock_as_of
+                    .map(|at| format!(" ({at})"))
+                    .unwrap_or_default()
+        }),
+        Some(format!("sku: {}", product.sku)),
+    ];
+    Answer {
+        kind: PRODUCT,
+        title: product.name.into(),
+        text: Vec::from_iter(lines.into_iter().flatten())
+            .join("\n")
+            .into(),
     }
 }
 
@@ -106,7 +212,7 @@ fn exact_tool(business: &Business, kind: &str) -> Option<Phrase> {
     is_there.then(|| Phrase::UseTool { tool: tool.into() })
 }
 
-fn no_match<'a>(call: &'a Call<'a>) -> Found<'a> {
+fn no_match<'a>(call: &'a Call<'a>, cautions: Vec<Phrase>) -> Found<'a> {
     let business = call.business;
     let advice = match business
         .action("submit_inquiry")
@@ -141,6 +247,6 @@ fn no_match<'a>(call: &'a Call<'a>) -> Found<'a> {
                 .collect(),
         ),
         topics_total: (total > MOST_TOPICS).then_some(total),
-        message: call.say(&Vec::from_iter([nothing].into_iter().chain(advice))[..]),
+        message: call.say(&Vec::from_iter([nothing].into_iter().chain(cautions).chain(advice))[..]),
     }
 }

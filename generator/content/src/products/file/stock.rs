@@ -1,0 +1,89 @@
+//! Whether a row is for sale. What cannot be told is unknown, and never "sold out".
+
+use super::cells::{Line, is_one_of, yes_or_no};
+use super::columns::{Column, Format};
+use super::faults::Faults;
+use crate::diagnostics::Problem;
+use crate::plain_text::excerpt;
+
+/// What can be ordered ahead is for sale.
+const FOR_SALE: &str = "instock available forsale limited limitedavailability lowstock backorder onbackorder preorder \
+    availablefororder buildtoorder madetoorder unlimited auflager verfugbar lieferbar vorratig enstock disponible";
+const SOLD_OUT: &str = "outofstock soldout sold unavailable notavailable notinstock ausverkauft verkauft nichtverfugbar \
+    nichtlieferbar nichtauflager epuise vendu rupturedestock agotado vendido esaurito esgotado uitverkocht";
+/// Whoever writes these does not count. WooCommerce's `parent` leaves it to another column.
+const NOT_COUNTED: &str = "parent nottracked untracked unknown";
+/// These may follow a quantity. "2 weeks" is none.
+const UNITS: &str = "pcs pc pieces units unit items left instock available x stk stuck kg g l m";
+
+pub(super) fn available(line: Line<'_>, faults: &mut Faults<'_>) -> Option<bool> {
+    let sells_anyway = line.is(Column::Backorders, "continue notify")
+        || line.raw(Column::Backorders).and_then(yes_or_no) == Some(true);
+    let mut read = |column| {
+        let cell = line
+            .get(column)
+            .filter(|cell| !is_one_of(cell, NOT_COUNTED))?;
+        let state = in_words(cell).or_else(|| is_above_zero(cell));
+        if state.is_none() {
+            let message = format!(
+                "`{}` does not say whether it is in stock, so that is unknown",
+                excerpt(cell)
+            );
+            faults.warn(
+                line,
+                column,
+                Problem::new(message, "write a quantity, `in stock` or `sold out`"),
+            );
+        }
+        state
+    };
+    match line.format() {
+        Format::Shopify => {
+            let is_untracked =
+                line.header.has(Column::Tracker) && line.get(Column::Tracker).is_none();
+            if is_untracked || sells_anyway {
+                Some(true)
+            } else {
+                read(Column::Quantity)
+            }
+        }
+        // It works the status out from the quantity, where it counts one.
+        Format::WooCommerce => {
+            let sells_anyway = sells_anyway || line.is(Column::Availability, "backorder");
+            let counted = read(Column::Quantity).map(|is_there| is_there || sells_anyway);
+            counted.or_else(|| read(Column::Availability))
+        }
+        // A status may be about anything, so only one that is plain counts.
+        Format::Google | Format::Plain => {
+            let status = line.get(Column::Status);
+            let is_sold = status.is_some_and(|cell| is_one_of(cell, SOLD_OUT));
+            let is_for_sale = status.is_some_and(|cell| is_one_of(cell, FOR_SALE));
+            let stated = is_sold
+                .then_some(false)
+                .or_else(|| read(Column::Availability));
+            stated
+                .or_else(|| read(Column::Quantity))
+                .or(is_for_sale.then_some(true))
+        }
+    }
+}
+
+fn in_words(cell: &str) -> Option<bool> {
+    let is_for_sale = is_one_of(cell, FOR_SALE);
+    let is_said = is_for_sale || is_one_of(cell, SOLD_OUT);
+    let is_word = cell.starts_with(char::is_alphabetic);
+    is_said
+        .then_some(is_for_sale)
+        .or_else(|| yes_or_no(cell).filter(|_| is_word))
+}
+
+/// However its digits are grouped.
+fn is_above_zero(cell: &str) -> Option<bool> {
+    let (is_negative, is_least) = (cell.starts_with(['-', '−', '(']), cell.starts_with('>'));
+    let rest = cell.trim_start_matches(['-', '−', '(', '>', '=', '+', ' ']);
+    let unit = rest.trim_start_matches(|c: char| c.is_ascii_digit() || ".,' +)".contains(c));
+    let number = &rest[..rest.len() - unit.len()];
+    let is_quantity = number.contains(|c: char| c.is_ascii_digit())
+        && (unit.is_empty() || is_one_of(unit, UNITS));
+    is_quantity.then(|| !is_negative && (is_least || number.contains(|c| ('1'..='9').contains(&c))))
+}

@@ -1,0 +1,64 @@
+//! Calls the tools of an owner's endpoint, with a key.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+use shopsign_fetch::{Fetcher, Method, is_local};
+use url::Url;
+
+/// The endpoint, as the holder of one key reaches it.
+pub struct OwnerEndpoint {
+    url: Url,
+    key: String,
+}
+
+impl OwnerEndpoint {
+    /// Refuses an address to which a key would travel in the clear.
+    pub fn new(url: Url, key: Option<&str>) -> Result<Self> {
+        let key = key.context("--url needs a key, in SHOPSIGN_KEY or --key")?;
+        ensure!(
+            url.scheme() == "https" || is_local(&url),
+            "a key is sent only over https"
+        );
+        Ok(Self {
+            url,
+            key: key.trim().into(),
+        })
+    }
+
+    /// A tool's structured result.
+    pub fn call(&self, tool: &str, arguments: &Value) -> Result<Value> {
+        let Self { url, key } = self;
+        let body = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": tool, "arguments": arguments } });
+        let headers = [
+            ("authorization", &*format!("Bearer {key}")),
+            ("content-type", "application/json"),
+        ];
+        let response = Fetcher::new(None)
+            .send(Method::POST, url, &headers, Some(&body.to_string()))
+            .with_context(|| format!("cannot reach {url}"))?;
+        ensure!(response.status != 401, "{url} refused the key");
+        let mut answer: Value = serde_json::from_str(&response.text).unwrap_or_default();
+        if let Some(content) = answer.pointer_mut("/result/structuredContent") {
+            return Ok(content.take());
+        }
+        let refusal: Value = serde_json::from_str(
+            answer["result"]["content"][0]["text"]
+                .as_str()
+                .unwrap_or_default(),
+        )
+        .unwrap_or_default();
+        let is_unknown_tool = answer["error"]["code"] == -32602;
+        match refusal["message"].as_str() {
+            Some(message) => bail!("{url} answered: {message}"),
+            None if is_unknown_tool && url.path().trim_end_matches('/').ends_with("/mcp/owner") => {
+                bail!(
+                    "{url} has no `{tool}` for this key's business; is the site that it serves up to date?"
+                )
+            }
+            None => bail!(
+                "{url} answered with status {} and no result; an owner's endpoint ends in /mcp/owner",
+                response.status
+            ),
+        }
+    }
+}

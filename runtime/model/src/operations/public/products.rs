@@ -1,0 +1,312 @@
+//! `find_products` and `get_product`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Call, Public, Shop};
+use crate::allergens::{Allergens, diet_named};
+use crate::manifest::Business;
+use crate::operations::{About, Cursor, Effect, Operation, page_size};
+use crate::phrases::Phrase;
+use crate::products::{Condition, Filter, Matches, Order, Shown, Sieve};
+use crate::refusal::{ErrorKind, Fault, Refusal};
+
+const USUAL_PAGE: usize = 10;
+const LARGEST_PAGE: usize = 50;
+/// For the products of a page of the usual size.
+const USUAL_BYTES: usize = 18 * 1024;
+const MOST_CATEGORIES: usize = 30;
+/// In characters, in a list.
+const LONGEST_DESCRIPTION: usize = 240;
+
+pub(super) struct FindProducts;
+pub(super) struct GetProduct;
+
+crate::arguments! {
+    pub(super) struct Wish {
+        /// A few words, or a sku.
+        query: Option<String>,
+        /// As `categories` gives it.
+        category: Option<String>,
+        /// The lowest price.
+        min_price: Option<f64>,
+        /// The highest price.
+        max_price: Option<f64>,
+        /// True gives only what is known to be available.
+        in_stock: Option<bool>,
+        /// Allergens. Gives only what is declared to lack them, traces included.
+        free_from: Option<Vec<String>>,
+        /// Such as vegan or halal.
+        diets: Option<Vec<String>>,
+        /// Conditions such as "colour=red", "size=M|L" and "bedrooms>=3".
+        attributes: Option<Vec<String>>,
+        /// The order.
+        sort: Option<Order>,
+        /// 10 by default, 50 at most.
+        limit: Option<f64>,
+        /// The next_cursor of the page before.
+        cursor: Option<Cursor>,
+    }
+}
+
+crate::arguments! {
+    pub(super) struct OneProduct {
+        /// A product's or a variant's.
+        sku: String,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Page {
+    /// Each with the variants that match.
+    products: Vec<Shown>,
+    /// Of all pages.
+    total: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    currency: Option<String>,
+    /// Those of the matches, or all if there are none.
+    categories: Vec<Category>,
+    /// How many there are, if those are only the largest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    categories_total: Option<usize>,
+    /// How many products were left out because their allergens are unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    allergens_unknown: Option<usize>,
+    /// The same for their stock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stock_unknown: Option<usize>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Category {
+    name: String,
+    count: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Whole {
+    #[serde(flatten)]
+    product: Shown,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    currency: Option<String>,
+    /// What its `contains` speaks for. Any other allergen is unknown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    allergens_covered: Vec<&'static str>,
+}
+
+impl Operation<Public> for FindProducts {
+    const ABOUT: About = About {
+        name: "find_products",
+        title: "Find products",
+        description: "Searches the products, dishes or listings of {name}, with today's prices and stock. Filters are \
+                      exact. For an allergy, always use free_from.",
+        effect: Effect::Reads,
+    };
+    type Arguments = Wish;
+    type Answer<'a> = Page;
+
+    fn is_offered(business: &Business) -> bool {
+        business.has_products()
+    }
+
+    async fn run<'a>(call: &'a Call<'a>, wish: Wish) -> Result<Page, Refusal> {
+        let limit = page_size(wish.limit, USUAL_PAGE, LARGEST_PAGE);
+        let start = wish
+            .cursor
+            .map_or(0, |Cursor(at)| at.unsigned_abs() as usize);
+        let filter = wish.into_filter()?;
+        let shop = call.records.shop().await?;
+        let mut found = shop.find(call, &filter).await?;
+        if let Some(query) = filter.query.as_deref().filter(|_| found.is_unheard_of) {
+            call.records.note_unanswered(query);
+        }
+        let mut products = shop.show(call, &found, start, limit).await?;
+        fit(
+            &mut products,
+            USUAL_BYTES * limit.max(USUAL_PAGE) / USUAL_PAGE,
+        );
+        let (total, end) = (found.products.len(), start.saturating_add(products.len()));
+        let mut message = std::mem::take(&mut found.advice);
+        message.extend((total == 0 && message.is_empty()).then_some(Phrase::NoProduct));
+        message.extend(shop.cautions(&found));
+        let is_cut = products.iter().any(|it| it.variants_total.is_some());
+        message.extend(is_cut.then_some(Phrase::MoreVariants));
+        let categories_total = Some(found.categories.len()).filter(|&all| all > MOST_CATEGORIES);
+        if categories_total.is_some() {
+            found
+                .categories
+                .sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        }
+        let categories = found.categories.into_iter().take(MOST_CATEGORIES);
+        Ok(Page {
+            products,
+            total,
+            next_cursor: (end < total).then(|| end.to_string()),
+            currency: shop.table.terms.currency.clone(),
+            categories: categories
+                .map(|(name, count)| Category { name, count })
+                .collect(),
+            categories_total,
+            allergens_unknown: (!found.unwanted.is_empty()).then_some(found.allergens_unknown),
+            stock_unknown: filter.in_stock.then_some(found.stock_unknown),
+            message: call.say(&message[..]),
+        })
+    }
+}
+
+impl Wish {
+    fn into_filter(self) -> Result<Filter, Refusal> {
+        if self
+            .min_price
+            .zip(self.max_price)
+            .is_some_and(|(least, most)| least > most)
+        {
+            return Err(Refusal::invalid_argument(
+                "min_price",
+                "It is above max_price.",
+            ));
+        }
+        let each_word = |list: Option<Vec<String>>| {
+            let words = list.iter().flatten().flat_map(|entry| entry.split(','));
+            Vec::from_iter(
+                words
+                    .map(str::trim)
+                    .filter(|it| !it.is_empty())
+                    .map(String::from),
+            )
+        };
+        let unknown_allergen = || {
+            let names = Allergens::ALL.names().map(String::from);
+            Refusal::invalid_field("free_from", Fault::NotAChoice(names.collect()))
+        };
+        let free_from = each_word(self.free_from).into_iter();
+        let free_from =
+            free_from.map(|word| Allergens::asked_as(&word).ok_or_else(unknown_allergen));
+        let attributes = self.attributes.iter().flatten().map(|text| {
+            Condition::read(text).map_err(|advice| Refusal::invalid_argument("attributes", advice))
+        });
+        Ok(Filter {
+            free_from: free_from.collect::<Result<_, _>>()?,
+            attributes: attributes.collect::<Result<_, _>>()?,
+            diets: each_word(self.diets)
+                .iter()
+                .map(|it| diet_named(it))
+                .collect(),
+            query: self.query,
+            category: self.category,
+            min_price: self.min_price,
+            max_price: self.max_price,
+            in_stock: self.in_stock == Some(true),
+            order: self.sort,
+        })
+    }
+}
+
+impl Shop {
+    fn sieve(&self, call: &Call<'_>) -> Sieve<'_> {
+        Sieve {
+            table: &self.table,
+            stock: &self.stock,
+            now: call.now,
+        }
+    }
+
+    pub(super) async fn find(&self, call: &Call<'_>, filter: &Filter) -> Result<Matches, Refusal> {
+        let sieve = self.sieve(call);
+        call.records
+            .in_turn(Box::pin(async move { Ok(sieve.find(filter)) }))
+            .await
+    }
+
+    /// Some of the matches, as a list shows them.
+    pub(super) async fn show(
+        &self,
+        call: &Call<'_>,
+        found: &Matches,
+        start: usize,
+        limit: usize,
+    ) -> Result<Vec<Shown>, Refusal> {
+        let (mut products, zone) = (Vec::new(), call.business.zone());
+        for &at in found.products.iter().skip(start).take(limit) {
+            let product = call.records.product(&self.table, at).await?;
+            let mut shown = self.sieve(call).show(at, &product, Some(found), &zone);
+            if let Some(text) = &mut shown.description
+                && let Some((end, _)) = text.char_indices().nth(LONGEST_DESCRIPTION)
+            {
+                text.replace_range(end.., "…");
+            }
+            products.push(shown);
+        }
+        Ok(products)
+    }
+
+    /// What was left out only for being unknown.
+    pub(super) fn cautions(&self, found: &Matches) -> impl Iterator<Item = Phrase> {
+        let (allergens, stock) = (found.allergens_unknown, found.stock_unknown);
+        let uncovered = found.unwanted - self.table.terms.listed.and_settled();
+        let names = Vec::from_iter(uncovered.names().map(String::from));
+        let cautions = [
+            (allergens > 0).then_some(Phrase::AllergensUnknown { count: allergens }),
+            (allergens > 0 && !names.is_empty()).then_some(Phrase::AllergensNotCovered { names }),
+            (stock > 0).then_some(Phrase::StockUnknown { count: stock }),
+        ];
+        cautions.into_iter().flatten()
+    }
+}
+
+/// Shows fewer variants, and then fewer products, until a page has at most so many bytes.
+fn fit(products: &mut Vec<Shown>, bytes: usize) {
+    let mut most = 64;
+    loop {
+        for product in products.iter_mut().filter(|it| it.variants.len() > most) {
+            product.variants_total.get_or_insert(product.variants.len());
+            product.variants.truncate(most);
+        }
+        if serde_json::to_vec(products).is_ok_and(|json| json.len() <= bytes) {
+            return;
+        }
+        match (most, products.len()) {
+            (2.., _) => most /= 2,
+            (_, 2..) => drop(products.pop()),
+            _ => return,
+        }
+    }
+}
+
+impl Operation<Public> for GetProduct {
+    const ABOUT: About = About {
+        name: "get_product",
+        title: "Get a product",
+        description: "One product of {name}, with its whole description and all its variants.",
+        effect: Effect::Reads,
+    };
+    type Arguments = OneProduct;
+    type Answer<'a> = Whole;
+
+    fn is_offered(business: &Business) -> bool {
+        business.has_products()
+    }
+
+    async fn run<'a>(call: &'a Call<'a>, asked: OneProduct) -> Result<Whole, Refusal> {
+        let shop = call.records.shop().await?;
+        let place = shop.table.place_of(&asked.sku);
+        let place = place.ok_or_else(|| Refusal::new(ErrorKind::NotFound, Phrase::NoSuchSku))?;
+        let product = call.records.product(&shop.table, place.product).await?;
+        let is_declared = product
+            .items
+            .iter()
+            .any(|it| it.allergens.contains.is_some());
+        let terms = &shop.table.terms;
+        Ok(Whole {
+            product: shop
+                .sieve(call)
+                .show(place.product, &product, None, &call.business.zone()),
+            currency: terms.currency.clone(),
+            allergens_covered: terms.listed.names().filter(|_| is_declared).collect(),
+        })
+    }
+}

@@ -1,0 +1,282 @@
+//! Finds the products of which an item meets every filter.
+
+use jiff::Timestamp;
+
+use super::table::Entry;
+use super::{Condition, SUBCATEGORY, Stock, Table, attribute_key, key};
+use crate::allergens::Allergens;
+use crate::phrases::Phrase;
+
+/// How many of a catalogue's own names a message offers.
+const MOST_OFFERED: usize = 30;
+
+crate::names! {
+    /// The order of a list of products.
+    pub enum Order {
+        /// The best match first, or else as in the content.
+        Relevance = "relevance",
+        /// The cheapest first.
+        PriceAsc = "price_asc",
+        /// The dearest first.
+        PriceDesc = "price_desc",
+    }
+}
+
+/// What is asked for. The default is everything.
+#[derive(Default)]
+#[allow(missing_docs)]
+pub struct Filter {
+    pub query: Option<String>,
+    pub category: Option<String>,
+    pub min_price: Option<f64>,
+    pub max_price: Option<f64>,
+    pub in_stock: bool,
+    pub free_from: Allergens,
+    /// As `diet_named` gives them.
+    pub diets: Vec<String>,
+    pub attributes: Vec<Condition>,
+    pub order: Option<Order>,
+}
+
+/// A catalogue as it is at one moment.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct Sieve<'a> {
+    pub table: &'a Table,
+    pub stock: &'a Stock,
+    pub now: Timestamp,
+}
+
+/// What a search found.
+#[derive(Default)]
+pub struct Matches {
+    /// The products' places, in order.
+    pub products: Vec<usize>,
+    /// For each of the table's entries.
+    pub(super) is_match: Vec<bool>,
+    /// With how many of the matches are in each. If there are none, all of the catalogue's.
+    pub categories: Vec<(String, usize)>,
+    /// All that the products had to be free of.
+    pub unwanted: Allergens,
+    /// How many were left out only because it is not known whether they have that.
+    pub allergens_unknown: usize,
+    /// The same for whether they are in stock.
+    pub stock_unknown: usize,
+    /// Whether the query named nothing to look for, and wished for nothing.
+    pub is_unfiltered: bool,
+    /// Whether no product has the query's words.
+    pub is_unheard_of: bool,
+    /// For each filter that names what no product has, what could be asked for instead.
+    pub advice: Vec<Phrase>,
+}
+
+/// A filter, in the terms of one table.
+struct Mesh<'a> {
+    filter: &'a Filter,
+    /// By the query, for which a diet or a name is proof enough.
+    wished: Allergens,
+    /// Nothing for a diet that no item has.
+    diets: Vec<Option<u32>>,
+    /// For each condition, whether each value meets it.
+    attributes: Vec<Vec<bool>>,
+}
+
+/// How an item fares. A product fares as its best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    Out,
+    StockUnknown,
+    AllergensUnknown,
+    In,
+}
+
+impl Sieve<'_> {
+    /// Its cost follows the size of the catalogue.
+    pub fn find(self, filter: &Filter) -> Matches {
+        let table = self.table;
+        let query = filter.query.as_deref();
+        let sought = query.map(|query| table.search.among_products(query, &table.diets));
+        let mut sought = sought.unwrap_or_default();
+        let by_sku = query.and_then(|query| table.place_of(query));
+        if let Some(place) = by_sku {
+            let matches = sought.matches.get_or_insert_default();
+            matches.retain(|&at| at != place.product);
+            matches.insert(0, place.product);
+        }
+        let mut found = Matches {
+            is_match: vec![false; table.entries.len()],
+            unwanted: filter.free_from | sought.unwanted,
+            is_unfiltered: sought.matches.is_none()
+                && sought.unwanted.is_empty()
+                && sought.diets.is_empty(),
+            is_unheard_of: sought.matches.as_ref().is_some_and(Vec::is_empty),
+            ..Matches::default()
+        };
+        let mesh = Mesh {
+            filter,
+            wished: sought.unwanted,
+            diets: self.diets(filter.diets.iter().chain(&sought.diets), &mut found.advice),
+            attributes: self.attributes(&filter.attributes, &mut found.advice),
+        };
+        let categories = filter.category.as_deref();
+        let categories = categories.map(|name| self.categories(name, &mut found.advice));
+        let mut priced = Vec::new();
+        for at in sought
+            .matches
+            .unwrap_or_else(|| (0..table.rows.len()).collect())
+        {
+            let Some(row) = table.rows.get(at) else {
+                continue;
+            };
+            if categories
+                .as_ref()
+                .is_none_or(|wanted| any_of(&row.categories, wanted))
+            {
+                priced.extend(self.sift(at, &mesh, &mut found).map(|prices| (at, prices)));
+            }
+        }
+        match filter.order {
+            Some(Order::PriceAsc) => priced.sort_by(|(_, a), (_, b)| a.0.total_cmp(&b.0)),
+            Some(Order::PriceDesc) => priced.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1)),
+            Some(Order::Relevance) | None => {}
+        }
+        found.products = priced.into_iter().map(|(at, _)| at).collect();
+        found.categories = match found.products.is_empty() {
+            true => self.count_categories(0..table.rows.len()),
+            false => self.count_categories(found.products.iter().copied()),
+        };
+        found
+    }
+
+    /// For a product that matches, the lowest and the highest price of the items that do. With no
+    /// price, it comes last either way.
+    fn sift(self, product: usize, mesh: &Mesh<'_>, found: &mut Matches) -> Option<(f64, f64)> {
+        let (mut best, mut prices) = (Fate::Out, (f64::INFINITY, f64::NEG_INFINITY));
+        for at in self.table.items_of(product) {
+            let entry = self.table.entries.get(at)?;
+            let fate = self.fate(at, entry, mesh);
+            best = best.max(fate);
+            if fate == Fate::In {
+                found.is_match[at] = true;
+                if let Some(price) = self.price(entry) {
+                    prices = (prices.0.min(price), prices.1.max(price));
+                }
+            }
+        }
+        found.allergens_unknown += usize::from(best == Fate::AllergensUnknown);
+        found.stock_unknown += usize::from(best == Fate::StockUnknown);
+        (best == Fate::In).then_some(prices)
+    }
+
+    fn price(self, entry: &Entry) -> Option<f64> {
+        let sale = entry.sale.as_ref().filter(|sale| sale.is_on(self.now));
+        sale.map_or(entry.price, |sale| sale.price)
+    }
+
+    fn fate(self, at: usize, entry: &Entry, mesh: &Mesh<'_>) -> Fate {
+        let (filter, price) = (mesh.filter, self.price(entry));
+        let available = match filter.in_stock {
+            true => self.stock.available(self.table, at, self.now),
+            false => Some(true),
+        };
+        let has_diet = |diet: &Option<u32>| diet.is_some_and(|diet| entry.diets.contains(&diet));
+        let fits = filter.min_price.is_none_or(|least| price >= Some(least))
+            && filter
+                .max_price
+                .is_none_or(|most| price.is_some_and(|price| price <= most))
+            && (entry.present & (filter.free_from | mesh.wished)).is_empty()
+            && mesh.diets.iter().all(has_diet)
+            && mesh
+                .attributes
+                .iter()
+                .all(|met| any_of(&entry.attributes, met));
+        let is_proven = entry.absent.include(filter.free_from)
+            && (entry.absent | entry.denied).include(mesh.wished);
+        match (available, is_proven) {
+            _ if !fits => Fate::Out,
+            (Some(true), true) => Fate::In,
+            (Some(true), false) => Fate::AllergensUnknown,
+            (None, true) => Fate::StockUnknown,
+            _ => Fate::Out,
+        }
+    }
+
+    /// Whether each category is that one, or lies in it.
+    fn categories(self, name: &str, advice: &mut Vec<Phrase>) -> Vec<bool> {
+        let levels = |path: &str| {
+            let levels = Vec::from_iter(path.split(SUBCATEGORY.trim()).map(str::trim));
+            key(&format!(">{}>", levels.join(">")))
+        };
+        let wanted = levels(name);
+        let known = self.table.categories.iter();
+        let is_within = Vec::from_iter(known.map(|path| levels(path).contains(&wanted)));
+        advice.extend((!is_within.contains(&true)).then_some(Phrase::NoSuchCategory));
+        is_within
+    }
+
+    fn diets<'d>(
+        self,
+        wanted: impl Iterator<Item = &'d String>,
+        advice: &mut Vec<Phrase>,
+    ) -> Vec<Option<u32>> {
+        let known = &self.table.diets;
+        let place = |diet| known.iter().position(|own| own == diet).map(|at| at as u32);
+        let places = Vec::from_iter(wanted.map(place));
+        if places.contains(&None) {
+            advice.extend(offer(known, Phrase::NoSuchDiet));
+        }
+        places
+    }
+
+    fn attributes(self, conditions: &[Condition], advice: &mut Vec<Phrase>) -> Vec<Vec<bool>> {
+        let names = &self.table.attribute_names;
+        let keys = Vec::from_iter(
+            conditions
+                .iter()
+                .take(1)
+                .flat_map(|_| names)
+                .map(|name| attribute_key(name)),
+        );
+        if conditions
+            .iter()
+            .any(|condition| !keys.contains(&condition.key))
+        {
+            advice.extend(offer(names, Phrase::NoSuchAttribute));
+        }
+        let each_value = |condition: &Condition| {
+            let named = keys.iter().position(|key| *key == condition.key);
+            let values = self.table.attribute_values.iter();
+            values
+                .map(|(name, value)| named == Some(*name) && condition.is_met_by(value))
+                .collect()
+        };
+        conditions.iter().map(each_value).collect()
+    }
+
+    fn count_categories(self, products: impl Iterator<Item = usize>) -> Vec<(String, usize)> {
+        let mut counts = vec![0; self.table.categories.len()];
+        for row in products.filter_map(|at| self.table.rows.get(at)) {
+            for &category in &row.categories {
+                counts
+                    .get_mut(category as usize)
+                    .into_iter()
+                    .for_each(|count| *count += 1);
+            }
+        }
+        let counted = self.table.categories.iter().zip(counts);
+        let counted = counted.filter(|(_, count)| *count > 0);
+        counted.map(|(name, count)| (name.clone(), count)).collect()
+    }
+}
+
+fn any_of(places: &[u32], is_wanted: &[bool]) -> bool {
+    places
+        .iter()
+        .any(|&at| is_wanted.get(at as usize) == Some(&true))
+}
+
+fn offer(known: &[String], lack: Phrase) -> impl Iterator<Item = Phrase> {
+    let names = Vec::from_iter(known.iter().take(MOST_OFFERED).cloned());
+    let others = (!names.is_empty()).then_some(Phrase::OnlyThese { names });
+    [lack].into_iter().chain(others)
+}

@@ -1,0 +1,216 @@
+//! What a search filters products by. It is small enough to stay in memory.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::attributes::{Value, attribute_key};
+use super::{Item, Product, Sale, key};
+use crate::allergens::Allergens;
+use crate::manifest::{Blob, is_default};
+use crate::search::{SearchIndex, denied_in_name};
+
+/// What holds for all of a business's products.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Terms {
+    /// Of all prices.
+    pub currency: Option<String>,
+    /// What a declaration of allergens covers.
+    pub listed: Allergens,
+    /// For how long a pushed figure holds, in minutes.
+    pub stock_expires: u32,
+    /// Of the numbers in attributes.
+    pub decimal_mark: char,
+}
+
+/// Every product, in the order of the content.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Table {
+    /// What holds for them all.
+    pub terms: Terms,
+    /// Where each run of [`Product`]s lies in the part that holds them.
+    pub runs: Vec<Blob>,
+    /// Whether any item says anything about allergens.
+    pub(super) has_declarations: bool,
+    pub(super) rows: Vec<Row>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) categories: Vec<String>,
+    pub(super) diets: Vec<String>,
+    /// Each as it was first written.
+    pub(super) attribute_names: Vec<String>,
+    /// Each with the place of its name.
+    pub(super) attribute_values: Vec<(usize, Value)>,
+    /// By [`key`], in order: a product's place, and that of one of its items.
+    skus: Vec<(Box<str>, u32, Option<u32>)>,
+    pub(super) search: SearchIndex,
+}
+
+/// One product.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Row {
+    /// Among the entries.
+    pub(super) items: (usize, usize),
+    pub(super) categories: Box<[u32]>,
+}
+
+/// One item. Its diets and attributes are places in the table's lists.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Entry {
+    pub(super) price: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) sale: Option<Box<Sale<Option<f64>>>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) available: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) present: Allergens,
+    /// By its declaration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) absent: Allergens,
+    /// By its diets or its name alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) denied: Allergens,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) diets: Box<[u32]>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) attributes: Box<[u32]>,
+}
+
+/// What a sku stands for.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The product's place.
+    pub product: usize,
+    /// One of its items by its place among them, or else all.
+    pub item: Option<usize>,
+}
+
+/// Gives each different key a number, in the order in which they come.
+#[derive(Default)]
+struct Numbers(HashMap<(usize, String), usize>);
+
+impl Numbers {
+    fn of<T>(&mut self, key: (usize, String), list: &mut Vec<T>, new: impl FnOnce() -> T) -> usize {
+        *self.0.entry(key).or_insert_with(|| {
+            list.push(new());
+            list.len() - 1
+        })
+    }
+}
+
+impl Table {
+    /// In each run but the last.
+    pub const PRODUCTS_IN_A_RUN: usize = 16;
+
+    /// `search` is an index of the products, in their order.
+    pub fn new(products: &[Product], terms: Terms, runs: Vec<Blob>, search: SearchIndex) -> Self {
+        let mut table = Self {
+            terms,
+            runs,
+            has_declarations: false,
+            rows: Vec::new(),
+            entries: Vec::new(),
+            categories: Vec::new(),
+            diets: Vec::new(),
+            attribute_names: Vec::new(),
+            attribute_values: Vec::new(),
+            skus: Vec::new(),
+            search,
+        };
+        let (mut categories, mut numbers) = (Numbers::default(), Default::default());
+        for (at, product) in (0..).zip(products) {
+            let first = table.entries.len();
+            let in_name = denied_in_name(&product.name);
+            for (place, item) in (0..).zip(&product.items) {
+                table.add_entry(item, in_name, &mut numbers);
+                if item.name.is_some() {
+                    table.skus.push((key(&item.sku).into(), at, Some(place)));
+                }
+            }
+            table.skus.push((key(&product.sku).into(), at, None));
+            let number = |name: &String| {
+                categories.of((0, key(name)), &mut table.categories, || name.clone()) as u32
+            };
+            table.rows.push(Row {
+                items: (first, table.entries.len()),
+                categories: product.categories.iter().map(number).collect(),
+            });
+        }
+        // A variant that has its product's sku keeps it.
+        table.skus.sort_by(|one, other| one.0.cmp(&other.0));
+        table.skus.dedup_by(|next, one| one.0 == next.0);
+        table
+    }
+
+    fn add_entry(&mut self, item: &Item, in_name: Allergens, numbers: &mut [Numbers; 3]) {
+        let [diets, names, values] = numbers;
+        let mut attributes = Vec::new();
+        for (name, texts) in &item.attributes {
+            let name = names.of((0, attribute_key(name)), &mut self.attribute_names, || {
+                name.clone()
+            });
+            attributes.extend(texts.iter().map(|text| {
+                let new = || (name, Value::new(text, self.terms.decimal_mark));
+                values.of((name, key(text)), &mut self.attribute_values, new) as u32
+            }));
+        }
+        let is_vegan = item.diets.iter().any(|diet| diet == "vegan");
+        let suited = item.diets.iter().map(String::as_str);
+        let suited = suited.chain(is_vegan.then_some("vegetarian"));
+        let number =
+            |diet: &str| diets.of((0, diet.into()), &mut self.diets, || diet.into()) as u32;
+        let denied = item
+            .diets
+            .iter()
+            .map(|diet| Allergens::denied_by(diet))
+            .collect();
+        // A variant may be the one that has it after all.
+        let in_name = match item.name.as_deref() {
+            Some(name)
+                if name
+                    .split(' ')
+                    .any(|word| Allergens::asked_as(word).is_some()) =>
+            {
+                denied_in_name(name)
+            }
+            Some(name) => in_name | denied_in_name(name),
+            None => in_name,
+        };
+        self.has_declarations |= !is_default(&item.allergens);
+        self.entries.push(Entry {
+            price: item.price.as_ref().and_then(|price| price.amount),
+            sale: (item.sale.as_ref()).map(|sale| sale.map(|price| price.amount).into()),
+            available: item.available,
+            present: item.allergens.present(),
+            absent: item.allergens.absent(self.terms.listed, denied),
+            denied: denied | in_name,
+            diets: suited.map(number).collect(),
+            attributes: attributes.into(),
+        });
+    }
+
+    /// How many items all products have together.
+    pub fn item_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// What a sku stands for, in any case.
+    pub fn place_of(&self, sku: &str) -> Option<Place> {
+        let wanted = key(sku.trim());
+        let at = self
+            .skus
+            .binary_search_by(|(known, ..)| (**known).cmp(&wanted));
+        let &(_, product, item) = self.skus.get(at.ok()?)?;
+        Some(Place {
+            product: product as usize,
+            item: item.map(|at| at as usize),
+        })
+    }
+
+    /// The entries of a product.
+    pub(super) fn items_of(&self, product: usize) -> Range<usize> {
+        let (start, end) = self.rows.get(product).map_or((0, 0), |row| row.items);
+        start..end
+    }
+}

@@ -1,0 +1,297 @@
+//! Random catalogues, pushes and filters, against a reading of the rules that tries every item.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::fixture::seeds;
+
+const WORDS: [&str; 4] = ["lantern", "barrel", "whistle", "compass"];
+const CATEGORIES: [&str; 4] = ["Home", "Home > Garden", "Homeware", "Toys > Garden"];
+const COLOURS: [&str; 3] = ["red", "dark red", "blue"];
+const DECLARED: [&str; 7] = [
+    "gluten", "wheat", "milk", "nuts", "peanuts", "molluscs", "celery",
+];
+/// Each word of a call, with what it covers.
+const ASKED: [(&str, &[&str]); 7] = [
+    ("gluten", &["gluten"]),
+    ("wheat", &["wheat"]),
+    ("dairy", &["milk"]),
+    ("nuts", &["nuts", "peanuts"]),
+    ("tree nuts", &["nuts"]),
+    ("shellfish", &["crustaceans", "molluscs"]),
+    ("celery", &["celery"]),
+];
+
+struct Item {
+    sku: String,
+    price: Option<f64>,
+    available: Option<bool>,
+    contains: Option<Vec<&'static str>>,
+    may_contain: Vec<&'static str>,
+    diets: Vec<&'static str>,
+    colour: Option<&'static str>,
+    size: Option<u8>,
+}
+
+struct Product {
+    sku: String,
+    word: &'static str,
+    category: Option<&'static str>,
+    items: Vec<Item>,
+}
+
+fn sometimes<T>(random: &mut Rng, one_in: u8, make: impl FnOnce(&mut Rng) -> T) -> Option<T> {
+    (random.u8(..one_in) == 0).then(|| make(random))
+}
+
+fn mostly<T>(random: &mut Rng, make: impl FnOnce(&mut Rng) -> T) -> Option<T> {
+    (random.u8(..5) > 0).then(|| make(random))
+}
+
+fn some_of<T: Copy>(random: &mut Rng, all: &[T], one_in: u8) -> Vec<T> {
+    all.iter()
+        .copied()
+        .filter(|_| random.u8(..one_in) == 0)
+        .collect()
+}
+
+impl Item {
+    fn any(random: &mut Rng, sku: String) -> Self {
+        let mut item = Self {
+            sku,
+            price: mostly(random, |it| f64::from(it.u8(1..40)) / 2.0),
+            available: mostly(random, Rng::bool),
+            contains: mostly(random, |it| some_of(it, &DECLARED, 6)),
+            may_contain: some_of(random, &DECLARED, 12),
+            diets: some_of(random, &["halal", "gluten-free", "kosher"], 2),
+            colour: mostly(random, |it| it.choice(COLOURS).unwrap()),
+            size: mostly(random, |it| it.u8(8..13)),
+        };
+        if item.has("gluten") {
+            item.diets.retain(|diet| *diet != "gluten-free");
+        }
+        item
+    }
+
+    fn yaml(&self) -> Value {
+        let contains = self.contains.as_ref().map(|some| {
+            if some.is_empty() {
+                json!("none")
+            } else {
+                json!(some)
+            }
+        });
+        let traces = Some(&self.may_contain).filter(|some| !some.is_empty());
+        json!({
+            "name": self.sku, "sku": self.sku, "price": self.price, "available": self.available, "contains": contains,
+            "may_contain": traces, "diets": self.diets, "attributes": { "Colour": self.colour, "size": self.size },
+        })
+    }
+
+    fn has(&self, allergen: &str) -> bool {
+        let mut declared = self.contains.iter().flatten().chain(&self.may_contain);
+        declared.any(|own| *own == allergen || (*own, allergen) == ("wheat", "gluten"))
+    }
+
+    fn lacks(&self, allergen: &str, country: &str) -> bool {
+        let is_covered = country != "US" || !["gluten", "molluscs", "celery"].contains(&allergen);
+        let is_marked = allergen == "gluten" && self.diets.contains(&"gluten-free");
+        self.contains.is_some()
+            && (is_covered || is_marked)
+            && !self.has(allergen)
+            && !(allergen == "wheat" && self.has("gluten"))
+    }
+
+    /// All but the allergens.
+    fn fits(&self, asked: &Value) -> bool {
+        let each = |key: &str| {
+            asked[key]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| it.as_str().unwrap())
+        };
+        let meets = |condition: &str| match condition.split_once(' ').unwrap() {
+            ("colour", rest) => {
+                let (sign, colours) = rest.split_once(' ').unwrap();
+                self.colour
+                    .is_some_and(|own| colours.split('|').any(|it| it == own) == (sign == "="))
+            }
+            (_, rest) => {
+                let (sign, size) = rest.split_once(' ').unwrap();
+                let order = self.size.map(|own| own.cmp(&size.parse().unwrap()));
+                order
+                    .is_some_and(|order| sign.contains(['<', '=', '>'][(order as i8 + 1) as usize]))
+            }
+        };
+        asked["min_price"]
+            .as_f64()
+            .is_none_or(|least| self.price.is_some_and(|own| own >= least))
+            && asked["max_price"]
+                .as_f64()
+                .is_none_or(|most| self.price.is_some_and(|own| own <= most))
+            && (asked["in_stock"] != true || self.available == Some(true))
+            && each("diets").all(|diet| self.diets.contains(&diet))
+            && each("attributes").all(meets)
+    }
+}
+
+fn any_call(random: &mut Rng) -> (Value, Vec<&'static str>) {
+    let free_from = some_of(random, &ASKED, 10);
+    let colour = sometimes(random, 4, |it| {
+        format!(
+            "colour {} {}",
+            it.choice(["=", "!="]).unwrap(),
+            it.choice(["red", "blue|red"]).unwrap()
+        )
+    });
+    let size = sometimes(random, 4, |it| {
+        format!(
+            "size {} {}",
+            it.choice(["=", "<", "<=", ">", ">="]).unwrap(),
+            it.u8(8..13)
+        )
+    });
+    let call = json!({
+        "query": sometimes(random, 4, |it| it.choice(WORDS)),
+        "category": sometimes(random, 4, |it| it.choice(["home", "Garden", "Toys > Garden", "Homeware"])),
+        "min_price": sometimes(random, 4, |it| it.u8(1..10)),
+        "max_price": sometimes(random, 4, |it| it.u8(10..20)),
+        "in_stock": sometimes(random, 2, Rng::bool),
+        "free_from": Vec::from_iter(free_from.iter().map(|(word, _)| word)),
+        "diets": some_of(random, &["halal", "gluten-free"], 6),
+        "attributes": Vec::from_iter(colour.into_iter().chain(size)),
+        "sort": random.choice(["relevance", "price_asc", "price_desc"]),
+        "limit": random.u8(3..30),
+    });
+    (
+        call,
+        free_from
+            .into_iter()
+            .flat_map(|(_, covered)| covered)
+            .copied()
+            .collect(),
+    )
+}
+
+/// Each product with its items that match, and how many products are unknown.
+fn expected<'a>(
+    products: &'a [Product],
+    call: &Value,
+    unwanted: &[&str],
+    country: &str,
+) -> (Vec<(&'a str, Vec<&'a Item>)>, usize) {
+    let (mut found, mut unknown) = (Vec::new(), 0);
+    for product in products {
+        let is_in = |wanted: &str| {
+            product.category.is_some_and(|own| {
+                own == wanted || own.split(" > ").any(|it| it.eq_ignore_ascii_case(wanted))
+            })
+        };
+        if call["query"]
+            .as_str()
+            .is_some_and(|word| word != product.word)
+            || !call["category"].as_str().is_none_or(is_in)
+        {
+            continue;
+        }
+        let fitting = product.items.iter().filter(|item| item.fits(call));
+        let safe = Vec::from_iter(
+            fitting
+                .clone()
+                .filter(|item| unwanted.iter().all(|it| item.lacks(it, country))),
+        );
+        if safe.is_empty() {
+            unknown += usize::from(
+                fitting
+                    .into_iter()
+                    .any(|item| !unwanted.iter().any(|it| item.has(it))),
+            );
+        } else {
+            found.push((&*product.sku, safe));
+        }
+    }
+    (found, unknown)
+}
+
+fn any_catalogue(random: &mut Rng) -> Vec<Product> {
+    let product = |at| Product {
+        sku: format!("p{at}"),
+        word: random.choice(WORDS).unwrap(),
+        category: mostly(random, |it| it.choice(CATEGORIES).unwrap()),
+        items: (0..random.u8(1..4))
+            .map(|place| Item::any(random, format!("p{at}v{place}")))
+            .collect(),
+    };
+    (0..60).map(product).collect()
+}
+
+#[test]
+fn every_filter_gives_what_trying_each_item_does() {
+    for seed in seeds(4) {
+        let (random, country) = (&mut Rng::with_seed(seed), ["DE", "US"][seed as usize % 2]);
+        let mut products = any_catalogue(random);
+        let yaml = |it: &Product| json!({ "name": it.word, "sku": it.sku, "category": it.category, "variants": Vec::from_iter(it.items.iter().map(Item::yaml)) });
+        let content = json!({ "name": "Ace", "currency": "EUR", "address": { "country": country }, "products": Vec::from_iter(products.iter().map(yaml)) });
+        let project = Project::with(&content.to_string());
+        let server = Timed::at(NOON, &project);
+        let till = server.with_key(&project.key(&["ace", "--stock-only"]));
+        // The first push is stale by the time of the calls.
+        for is_fresh in [false, true] {
+            let mut items = Vec::new();
+            for item in products.iter_mut().flat_map(|it| &mut it.items) {
+                if let Some(quantity) = sometimes(random, 5, |it| it.i8(-1..3)) {
+                    items.push(json!({ "sku": item.sku, "quantity": quantity }));
+                    item.available = is_fresh.then_some(quantity > 0);
+                }
+            }
+            assert_eq!(
+                till.owner_tool("update_stock", json!({ "items": items }))["updated"],
+                items.len()
+            );
+            server.after("13h");
+        }
+        let mut matched = 0;
+        for _ in 0..150 {
+            let (mut call, unwanted) = any_call(random);
+            let (mut wanted, unknown) = expected(&products, &call, &unwanted, country);
+            let (mut got, story) = (Vec::new(), format!("seed {seed}: {call}"));
+            loop {
+                let mut page = find(&server, call.clone());
+                assert_eq!(
+                    json!([page["total"], page["allergens_unknown"]]),
+                    json!([wanted.len(), (!unwanted.is_empty()).then_some(unknown)]),
+                    "{story}"
+                );
+                got.extend(
+                    page["products"]
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .map(|it| json!([it["sku"], each(&it["variants"], "sku")])),
+                );
+                call["cursor"] = page["next_cursor"].take();
+                if call["cursor"].is_null() {
+                    break;
+                }
+            }
+            let rank = |(_, items): &(&str, Vec<&Item>)| {
+                let cents = items
+                    .iter()
+                    .filter_map(|it| Some((it.price? * 100.0) as i64));
+                match call["sort"].as_str() {
+                    Some("price_asc") => cents.min().unwrap_or(i64::MAX),
+                    Some("price_desc") => cents.max().map_or(i64::MAX, |most| -most),
+                    _ => 0,
+                }
+            };
+            wanted.sort_by_key(rank);
+            let shown = |(sku, items): &(&str, Vec<&Item>)| {
+                json!([sku, Vec::from_iter(items.iter().map(|it| &it.sku))])
+            };
+            assert_eq!(got, Vec::from_iter(wanted.iter().map(shown)), "{story}");
+            matched += usize::from(!got.is_empty());
+        }
+        assert!(matched > 75, "only {matched} calls found anything");
+    }
+}

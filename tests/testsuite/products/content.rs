@@ -1,0 +1,172 @@
+//! What `check` says of products, and the limits on them.
+
+use super::*;
+
+#[test]
+fn what_has_two_readings_or_is_unknown_stops_the_build() {
+    for (product, message) in [
+        ("{ name: A, contains: [milc] }", "did you mean `milk`?"),
+        (
+            "{ name: A, may_contain: [kiwi] }",
+            "unknown allergen `kiwi`",
+        ),
+        (
+            "{ name: A, contains: [none, milk] }",
+            "unknown allergen `none`",
+        ),
+        (
+            "{ name: A, contains: [wheat], diets: [gluten-free] }",
+            "has or may have gluten",
+        ),
+        (
+            "{ name: A, contains: [eggs], diets: [vegan] }",
+            "has or may have eggs",
+        ),
+        ("{ name: A, price: 5 }", "prices need a `currency`"),
+        (
+            "{ name: A, attributes: red }",
+            "names with values belong here",
+        ),
+    ] {
+        Project::with(&format!("name: Ace\nproducts: [{product}]"))
+            .run(&["build"])
+            .fails()
+            .says(message);
+    }
+    let fields = "[{ name: item, type: product }, { name: item_name }]";
+    Project::with(&format!(
+        "{PIZZERIA}custom_actions: [{{ name: hold, fields: {fields} }}]"
+    ))
+    .run(&["build"])
+    .fails()
+    .says("already has a field `item_name`");
+}
+
+#[test]
+fn a_files_fault_names_its_row_and_column() {
+    for (keys, sheet, message) in [
+        (
+            "currency: EUR",
+            "Name;Price\nTea;2,50\nSofa;1.299\n",
+            "p.csv, row 3, column `Price`: `1.299` has two readings",
+        ),
+        (
+            "",
+            "Name,Price\nTea,€2\n",
+            "row 2, column `Price`: `€` in this price is not",
+        ),
+        ("", "Name,Price (EUR)\nTea,2\n", "its prices are in EUR"),
+        (
+            "",
+            "Name,Price,Stock\nTea,2,50,\n",
+            "row 2: it has more cells",
+        ),
+        (
+            "",
+            "Name,Price\n\"Tea,2\nJam,3\n",
+            "row 2: a quotation mark is not closed",
+        ),
+        (
+            "",
+            "Name,Price,Price\nTea,1,2\n",
+            "two columns are headed `Price`",
+        ),
+        (
+            "",
+            "Name,Price,Sale price\nTea,1,2\n",
+            "row 2, column `Sale price`: this is above the price",
+        ),
+        (
+            "",
+            "Name,Price,Published\nTea,1,later\n",
+            "row 2, column `Published`: `later` is neither",
+        ),
+        (
+            "",
+            "Name,Price,Allergens\nTea,1,may contain nuts\n",
+            "row 2, column `Allergens`: unknown allergen",
+        ),
+        (
+            "product_attributes: [Stock]",
+            "Name,Price,Stock\nTea,1,7\n",
+            "only `available` is published",
+        ),
+        (
+            "products: [{ name: Tea }]",
+            "Name,Price\nTea,1\n",
+            "the sku `tea` is here, and also",
+        ),
+        ("", "What,How much\nTea,1\n", "no row has a heading"),
+        (
+            "",
+            "<rss><channel><item><title>Tea</title>",
+            "it ends before its XML does",
+        ),
+        (
+            "",
+            "ID,Typ,Artikelnummer,Name,a,b,c,d,e,f,g\n1,simple,T,Tee,,,,,,,\n",
+            "lacks its English headings",
+        ),
+        (
+            "timezone: UTC",
+            "Type,Name,Regular price,Sale price,Date sale price starts\nsimple,Tea,2,1,01/02/2027 00:00\n",
+            "column `Date sale price starts`: `01/02/2027` has two readings",
+        ),
+    ] {
+        with_file(keys, "p.csv", sheet)
+            .run(&["build"])
+            .fails()
+            .says(message);
+    }
+    let project = with_file("", "../../p.csv", "Name,Price\nTea,1\n");
+    project.run(&["build"]).fails().says("outside `content/`");
+}
+
+#[test]
+fn check_lists_the_columns_that_are_left_out_and_strict_still_passes() {
+    let keys = "phone: +1 512 555 0142\nhours_note: Always\naddress: { country: US }\nproduct_attributes: [color]";
+    let project = with_file(
+        keys,
+        "p.csv",
+        "Name,Price,Colour,Cost,Empty,Notes\nTea,2,Green,1,,Stale\n",
+    );
+    project
+        .run(&["check", "--strict"])
+        .succeeds()
+        .says("these columns are not published: `Cost`, `Notes`\n");
+    assert_eq!(project.run(&["build"]).succeeds().stderr, "");
+    let typo = with_file(
+        "product_attributes: [Colur]",
+        "p.csv",
+        "Name,Price,Colour\nTea,2,Green\n",
+    );
+    typo.run(&["build"])
+        .succeeds()
+        .says("did you mean `Colour`?");
+}
+
+#[test]
+fn a_catalogue_over_a_limit_is_refused_and_a_fault_in_every_row_is_told_a_few_times() {
+    let sheet = |rows: usize, row: fn(usize) -> String| {
+        format!(
+            "name,price,category\n{}",
+            String::from_iter((0..rows).map(row))
+        )
+    };
+    with_file("", "p.csv", sheet(50_001, |at| format!("P{at},1,\n")))
+        .run(&["build"])
+        .fails()
+        .says("may have 50000 products, and this has 50001");
+    with_file("", "p.csv", sheet(2_001, |at| format!("P,1,C{at}\n")))
+        .run(&["build"])
+        .fails()
+        .says("may have 2000 categories");
+    with_file("", "p.csv", sheet(900, |at| format!("P{at},1-2-3,\n")))
+        .run(&["build"])
+        .fails()
+        .says("5 errors");
+    let project = with_file("", "p.csv", "");
+    let file = std::fs::File::create(project.path("content/businesses/p.csv")).unwrap();
+    file.set_len((64 << 20) + 1).unwrap();
+    project.run(&["build"]).fails().says("64 MiB at most");
+}
