@@ -187,6 +187,38 @@ fn filters_come_as_clients_send_them_and_a_miss_says_what_there_is() {
 }
 
 #[test]
+fn a_query_gives_those_with_all_its_words_or_says_that_there_are_none() {
+    let sheet = "name,price\nBlue shirt,30\nRed shirt,20\nBlue sofa,400\nShirt in blue linen,25\nWool beanie,9\n";
+    let project = with_file("", "p.csv", sheet);
+    let server = Timed::at(NOON, &project);
+    for (query, wanted, is_partial) in [
+        (
+            "blue shirts",
+            &["Blue shirt", "Shirt in blue linen"][..],
+            false,
+        ),
+        (
+            "cheapest shirt",
+            &["Red shirt", "Shirt in blue linen", "Blue shirt"],
+            false,
+        ),
+        ("Do you have a couch?", &["Blue sofa"], false),
+        ("hat", &["Wool beanie"], false),
+        ("velvet sofa", &["Blue sofa"], true),
+    ] {
+        let answer = find(&server, json!({ "query": query }));
+        assert_eq!(
+            json!([
+                each(&answer["products"], "name"),
+                answer["message"].is_string()
+            ]),
+            json!([wanted, is_partial]),
+            "{query}"
+        );
+    }
+}
+
+#[test]
 fn the_general_search_finds_products_and_points_to_their_tool() {
     let project = Project::with(PIZZERIA);
     let server = Timed::at(NOON, &project);

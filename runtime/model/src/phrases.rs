@@ -95,10 +95,12 @@ phrases! {
 
     // Products
     NoProduct = "products_none",
+    PartlyMatched = "products_partly",
     NoSuchCategory = "products_no_category",
     NoSuchDiet = "products_no_diet",
     NoSuchAttribute = "products_no_attribute",
     OnlyThese { names: Vec<String> } = "products_only",
+    AllergensPresent { names: Vec<String>, count: usize } = "products_allergens_present",
     AllergensUnknown { count: usize } = "products_allergens_unknown",
     AllergensNotCovered { names: Vec<String> } = "products_not_covered",
     StockUnknown { count: usize } = "products_stock_unknown",

@@ -121,6 +121,12 @@ fn a_wish_in_a_query_never_finds_what_has_it() {
             "pizza for a coeliac",
             "pizza, I can't eat gluten",
             "pizza, allergic to celery and gluten",
+            "pizza allergic to kiwi and also wheat",
+            "pizza, no celery, and definitely not gluten",
+            "pizza, gluten sensitive",
+            "pizza, hold the gluten",
+            "pizza allergies: gluten",
+            "pizza, gluten alergy",
             "glutenfreie Pizza",
             "Pizza ohne Gluten",
             "pizza sans gluten",
@@ -162,6 +168,25 @@ fn a_wish_in_a_query_never_finds_what_has_it() {
     }
     let project = Project::with(PIZZERIA);
     let server = Timed::at(NOON, &project);
+    let safe = names(&server, json!({ "query": "my son can't have peanuts" }));
+    assert_eq!(
+        safe,
+        json!(["Margherita", "Marinara", "Green salad", "Mussels"])
+    );
+    let ask = |query: &str| {
+        server
+            .tool(
+                "/mcp/ace",
+                "search_business_info",
+                json!({ "query": query }),
+            )
+            .to_string()
+    };
+    assert!(ask("Does the satay contain peanuts?").contains("Contains: peanuts, soy"));
+    assert!(
+        ask("Is the satay safe for a peanut allergy?")
+            .contains("may contain one of these (peanuts): 1")
+    );
     let answer = find(
         &server,
         json!({ "query": "What can I eat with a nut allergy?" }),

@@ -96,6 +96,16 @@ fn a_files_fault_names_its_row_and_column() {
             "Name,Price\nTea,1\n",
             "the sku `tea` is here, and also",
         ),
+        (
+            "",
+            "Name,Price,Allergens,Peanuts\nSatay,7,Soya,Y\n",
+            "`Peanuts` seems to be about allergens",
+        ),
+        (
+            "",
+            "Name,Price,Diets\nPie,7,V\n",
+            "column `Diets`: `v` stands for different diets",
+        ),
         ("", "What,How much\nTea,1\n", "no row has a heading"),
         (
             "",

@@ -325,3 +325,34 @@ fn a_blank_cell_of_allergens_is_unknown_and_a_named_column_is_published() {
         json!(["B", "C"])
     );
 }
+
+#[test]
+fn a_status_outweighs_a_quantity() {
+    let sheet = "Name|Price|Status|Qty|Sold\nA|1|Sold STC|1|\nB|1|Reserved|1|\nC|1|Deposit taken|1|\nD|1|Active|1|yes\nE|1|Active|1|12\nF|1|For sale||";
+    let (project, server) = served("", sheet);
+    let available = each(&find(&server, json!({}))["products"], "available");
+    assert_eq!(available, json!([false, false, null, false, true, true]));
+    project
+        .run(&["check"])
+        .succeeds()
+        .says("row 4, column `Status`: `Deposit taken` does not say");
+}
+
+#[test]
+fn a_query_that_names_an_option_is_about_that_variant() {
+    let (_project, server) = served("", SHOPIFY);
+    let shown = |query: &str| {
+        each(
+            &find(&server, json!({ "query": query }))["products"][0]["variants"],
+            "sku",
+        )
+    };
+    assert_eq!(
+        (shown("tee in size M?"), shown("tee, M or L")),
+        (json!(["tee-m"]), json!(["tee-m", "tee-l"]))
+    );
+    assert_eq!(
+        names(&server, json!({ "query": "tee size s", "in_stock": true })),
+        json!([])
+    );
+}

@@ -36,7 +36,18 @@ pub(super) fn allergens(list: &str) -> Result<Option<Allergens>, Problem> {
     let names = Vec::from_iter(Allergens::ALL.names());
     let known = |word| {
         let allergens = Allergens::declared_as(word);
-        allergens.ok_or_else(|| Problem::not_one_of("allergen", &shortened(word, 60), &names))
+        let otherwise = format!(
+            "use `none`, or any of: {}; leave it empty if they are not known",
+            names.join(", ")
+        );
+        allergens.ok_or_else(|| {
+            Problem::unknown(
+                "allergen",
+                &shortened(word, 60),
+                names.iter().copied(),
+                &otherwise,
+            )
+        })
     };
     // As in "nuts (almonds)".
     let each = words(list)
@@ -71,6 +82,13 @@ fn at_odds(diet: &str, declared: Declaration) -> Allergens {
 
 /// For diets that are stated beside the allergens.
 pub(super) fn check(diets: &[String], declared: Declaration) -> Result<(), Problem> {
+    if let Some(code) = diets.iter().find(|diet| diet.len() <= 2) {
+        let message = format!("`{code}` stands for different diets on different menus");
+        return Err(Problem::new(
+            message,
+            "write it out, such as `vegetarian` or `vegan`",
+        ));
+    }
     let each = diets.iter().map(|diet| (diet, at_odds(diet, declared)));
     match each
         .into_iter()

@@ -4,12 +4,14 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use shopsign_model::manifest::Hash;
-use shopsign_model::products::key;
+use shopsign_model::products::{Product, key};
 
 use super::{LONGEST_NAME, Listed};
+use crate::values::Price;
 
 /// Of a derived sku's part that comes from one name.
 const LONGEST_PART: usize = 80;
+const MARK_LENGTH: usize = 12;
 
 /// A product whose skus are as its source has them: perhaps empty, perhaps repeated.
 pub(super) struct Unsettled {
@@ -168,6 +170,17 @@ fn part(name: &str) -> String {
     }
 }
 
+/// Whether its sku had to be made from all that is said of it.
+pub(super) fn is_marked(product: &Product<Price>) -> bool {
+    let mark = product
+        .sku
+        .strip_prefix(&part(&product.name))
+        .and_then(|rest| rest.strip_prefix('-'));
+    mark.is_some_and(|mark| {
+        mark.len() == MARK_LENGTH && mark.bytes().all(|it| it.is_ascii_hexdigit())
+    })
+}
+
 fn marked(sku: &str, mark: &Hash) -> String {
-    format!("{sku}-{:.12}", mark.to_string())
+    format!("{sku}-{:.MARK_LENGTH$}", mark.to_string())
 }

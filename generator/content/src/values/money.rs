@@ -81,7 +81,9 @@ impl Amount {
         Some(
             match signs.find(|sign| !sign.is_empty() && !currency.is_written(sign)) {
                 Some(sign) => Err(Problem::new(
-                    format!("`{sign}` in this price is not the business's currency, {currency}"),
+                    format!(
+                        "`{sign}` in this price is not understood, and is not the business's currency, {currency}"
+                    ),
                     HOW_TO_WRITE,
                 )),
                 None => Self::read(&text[start..end], currency),

@@ -230,6 +230,7 @@ pub fn diet_named(name: &str) -> String {
     }
     match Vec::from_iter(Allergens::denied_by(name).names())[..] {
         _ if plain == "gf" => "gluten-free".into(),
+        _ if plain == "df" => "dairy-free".into(),
         ["milk"] => "dairy-free".into(),
         [one @ ("nuts" | "peanuts" | "eggs")] => format!("{}-free", one.trim_end_matches('s')),
         [one] => format!("{one}-free"),

@@ -46,6 +46,10 @@ impl Value {
         }
     }
 
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
     fn unit(&self) -> &str {
         let start = self.measure.map(|(_, start)| start);
         start
@@ -101,7 +105,14 @@ fn measure(text: &str, decimal_mark: char) -> Option<(f64, usize)> {
     let mut groups = whole.split(['.', ',', '\'', ' ']);
     let digits = String::from_iter(groups.clone());
     let is_grouped = groups.next().is_some() && groups.all(|group| group.len() == 3);
-    let number = format!("{digits}.{decimals}").parse::<f64>().ok();
+    // As in `82k miles`.
+    let is_thousands = unit.split(' ').next() == Some("k");
+    let (scale, end) = if is_thousands {
+        ("e3", end + 1)
+    } else {
+        ("", end)
+    };
+    let number = format!("{digits}.{decimals}{scale}").parse::<f64>().ok();
     number
         .filter(|it| is_grouped && it.is_finite())
         .map(|it| (it, end))
@@ -127,9 +138,9 @@ impl Condition {
             (OPERATORS.iter().filter_map(found)).min_by_key(|&(at, sign, _)| (sign == ":", at));
         let parts =
             first.map(|(at, sign, outcomes)| (&text[..at], outcomes, &text[at + sign.len()..]));
-        let Some((name, outcomes, values)) =
-            parts.filter(|(name, _, values)| !name.trim().is_empty() && !values.trim().is_empty())
-        else {
+        let Some((name, outcomes, values)) = parts.filter(|(name, _, values)| {
+            !attribute_key(name).is_empty() && !values.trim().is_empty()
+        }) else {
             return Err("Write each as NAME=VALUE, or with one of != < <= > >=.".into());
         };
         let values = Vec::from_iter(values.split('|').map(|value| Value::new(value, '.')));
@@ -174,6 +185,8 @@ mod tests {
             ("km<50000", "45,000 km", '.', true),
             ("km>44999", "45.000", ',', true),
             ("km>44999", "45 000", ',', true),
+            ("km<50000", "82k", '.', false),
+            ("km>80k", "82,000", '.', true),
             ("kg>2", "1.250", '.', false),
             ("weight<=2 kg", "1 lb", '.', false),
             ("area>=80", "85 m2", '.', true),

@@ -39,7 +39,7 @@ pub struct Variant {
     sku: String,
     pub(crate) name: String,
     #[serde(flatten)]
-    offer: Offer,
+    pub(crate) offer: Offer,
 }
 
 /// What a product and a variant both have.
@@ -61,9 +61,9 @@ pub struct Offer {
     /// Its declared allergens. Null or absent if unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<serde_json::Value>")]
-    contains: Option<Option<Vec<&'static str>>>,
+    pub contains: Option<Option<Vec<&'static str>>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    may_contain: Vec<&'static str>,
+    pub may_contain: Vec<&'static str>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     diets: Vec<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

@@ -58,12 +58,16 @@ pub struct Matches {
     pub categories: Vec<(String, usize)>,
     /// All that the products had to be free of.
     pub unwanted: Allergens,
+    /// How many were left out only because they have that, or may.
+    pub allergens_present: usize,
     /// How many were left out only because it is not known whether they have that.
     pub allergens_unknown: usize,
     /// The same for whether they are in stock.
     pub stock_unknown: usize,
     /// Whether the query named nothing to look for, and wished for nothing.
     pub is_unfiltered: bool,
+    /// Whether the matches lack some of the query's words.
+    pub is_partial: bool,
     /// Whether no product has the query's words.
     pub is_unheard_of: bool,
     /// For each filter that names what no product has, what could be asked for instead.
@@ -79,12 +83,15 @@ struct Mesh<'a> {
     diets: Vec<Option<u32>>,
     /// For each condition, whether each value meets it.
     attributes: Vec<Vec<bool>>,
+    /// The values that are words of the query.
+    named: Vec<u32>,
 }
 
 /// How an item fares. A product fares as its best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fate {
     Out,
+    AllergensPresent,
     StockUnknown,
     AllergensUnknown,
     In,
@@ -102,13 +109,18 @@ impl Sieve<'_> {
             let matches = sought.matches.get_or_insert_default();
             matches.retain(|&at| at != place.product);
             matches.insert(0, place.product);
+            if std::mem::take(&mut sought.is_partial) {
+                matches.truncate(1);
+            }
         }
         let mut found = Matches {
             is_match: vec![false; table.entries.len()],
             unwanted: filter.free_from | sought.unwanted,
             is_unfiltered: sought.matches.is_none()
                 && sought.unwanted.is_empty()
-                && sought.diets.is_empty(),
+                && sought.diets.is_empty()
+                && sought.wants_cheapest.is_none(),
+            is_partial: sought.is_partial,
             is_unheard_of: sought.matches.as_ref().is_some_and(Vec::is_empty),
             ..Matches::default()
         };
@@ -117,6 +129,7 @@ impl Sieve<'_> {
             wished: sought.unwanted,
             diets: self.diets(filter.diets.iter().chain(&sought.diets), &mut found.advice),
             attributes: self.attributes(&filter.attributes, &mut found.advice),
+            named: query.map(|query| self.values_in(query)).unwrap_or_default(),
         };
         let categories = filter.category.as_deref();
         let categories = categories.map(|name| self.categories(name, &mut found.advice));
@@ -135,7 +148,14 @@ impl Sieve<'_> {
                 priced.extend(self.sift(at, &mesh, &mut found).map(|prices| (at, prices)));
             }
         }
-        match filter.order {
+        let asked = (sought.wants_cheapest).map(|is| {
+            if is {
+                Order::PriceAsc
+            } else {
+                Order::PriceDesc
+            }
+        });
+        match filter.order.filter(|&it| it != Order::Relevance).or(asked) {
             Some(Order::PriceAsc) => priced.sort_by(|(_, a), (_, b)| a.0.total_cmp(&b.0)),
             Some(Order::PriceDesc) => priced.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1)),
             Some(Order::Relevance) | None => {}
@@ -152,8 +172,21 @@ impl Sieve<'_> {
     /// price, it comes last either way.
     fn sift(self, product: usize, mesh: &Mesh<'_>, found: &mut Matches) -> Option<(f64, f64)> {
         let (mut best, mut prices) = (Fate::Out, (f64::INFINITY, f64::NEG_INFINITY));
-        for at in self.table.items_of(product) {
-            let entry = self.table.entries.get(at)?;
+        // Whoever asks for the blue one is not asking about the red.
+        let named = |entry: &Entry| {
+            entry
+                .attributes
+                .iter()
+                .filter(|it| mesh.named.binary_search(it).is_ok())
+                .count()
+        };
+        let places = self.table.items_of(product);
+        let entries = self.table.entries.get(places.clone())?;
+        let most = entries.iter().map(named).max()?;
+        for (at, entry) in places
+            .zip(entries)
+            .filter(|(_, it)| most == 0 || named(it) == most)
+        {
             let fate = self.fate(at, entry, mesh);
             best = best.max(fate);
             if fate == Fate::In {
@@ -163,6 +196,7 @@ impl Sieve<'_> {
                 }
             }
         }
+        found.allergens_present += usize::from(best == Fate::AllergensPresent);
         found.allergens_unknown += usize::from(best == Fate::AllergensUnknown);
         found.stock_unknown += usize::from(best == Fate::StockUnknown);
         (best == Fate::In).then_some(prices)
@@ -184,7 +218,6 @@ impl Sieve<'_> {
             && filter
                 .max_price
                 .is_none_or(|most| price.is_some_and(|price| price <= most))
-            && (entry.present & (filter.free_from | mesh.wished)).is_empty()
             && mesh.diets.iter().all(has_diet)
             && mesh
                 .attributes
@@ -194,11 +227,28 @@ impl Sieve<'_> {
             && (entry.absent | entry.denied).include(mesh.wished);
         match (available, is_proven) {
             _ if !fits => Fate::Out,
+            _ if !(entry.present & (filter.free_from | mesh.wished)).is_empty() => {
+                Fate::AllergensPresent
+            }
             (Some(true), true) => Fate::In,
             (Some(true), false) => Fate::AllergensUnknown,
             (None, true) => Fate::StockUnknown,
             _ => Fate::Out,
         }
+    }
+
+    /// In order.
+    fn values_in(self, query: &str) -> Vec<u32> {
+        let query = key(query);
+        let words = query
+            .split_whitespace()
+            .map(|word| word.trim_matches(['?', '!', ',', '.']));
+        let words = foldhash::HashSet::from_iter(words);
+        let values = (0..).zip(&self.table.attribute_values);
+        values
+            .filter(|(_, (_, value))| words.contains(value.text()))
+            .map(|(at, _)| at)
+            .collect()
     }
 
     /// Whether each category is that one, or lies in it.
@@ -276,7 +326,13 @@ fn any_of(places: &[u32], is_wanted: &[bool]) -> bool {
 }
 
 fn offer(known: &[String], lack: Phrase) -> impl Iterator<Item = Phrase> {
-    let names = Vec::from_iter(known.iter().take(MOST_OFFERED).cloned());
+    let names = Vec::from_iter(
+        known
+            .iter()
+            .filter(|it| !it.is_empty())
+            .take(MOST_OFFERED)
+            .cloned(),
+    );
     let others = (!names.is_empty()).then_some(Phrase::OnlyThese { names });
     [lack].into_iter().chain(others)
 }

@@ -146,7 +146,20 @@ impl Table {
     fn add_entry(&mut self, item: &Item, in_name: Allergens, numbers: &mut [Numbers; 3]) {
         let [diets, names, values] = numbers;
         let mut attributes = Vec::new();
-        for (name, texts) in &item.attributes {
+        // A variant's name is an attribute that no filter can name, so that a query can pick it.
+        let is_new_word = |name: &&String| {
+            !name.contains(' ')
+                && item
+                    .attributes
+                    .iter()
+                    .all(|(_, texts)| !texts.contains(name))
+        };
+        let own = item
+            .name
+            .as_ref()
+            .filter(is_new_word)
+            .map(|name| (String::new(), vec![name.clone()]));
+        for (name, texts) in item.attributes.iter().chain(&own) {
             let name = names.of((0, attribute_key(name)), &mut self.attribute_names, || {
                 name.clone()
             });

@@ -33,6 +33,11 @@ fn stakes(sort: Sort) -> (f32, f32) {
     }
 }
 
+/// How far a term of that worth stands for its topic, from 0 to 1.
+pub(super) fn strength(worth: f32) -> f32 {
+    ((worth - WORTHLESS) / (AS_GOOD - WORTHLESS)).clamp(0.0, 1.0)
+}
+
 /// How well a fact has a topic.
 #[derive(Clone, Copy, Default)]
 struct Hold {
@@ -66,7 +71,7 @@ impl Hold {
 
     /// From 0 to 1.
     fn strength(self) -> f32 {
-        ((self.worth - WORTHLESS) / (AS_GOOD - WORTHLESS)).clamp(0.0, 1.0)
+        strength(self.worth)
     }
 
     /// How far the fact is about it, more than others are.

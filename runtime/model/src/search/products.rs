@@ -2,6 +2,7 @@
 //! and never decided by their text.
 
 use super::absence::{Absent, Sentence};
+use super::broad::Ask;
 use super::lexicon::Lexicon;
 use super::question::{self, Question};
 use super::topic::Sort;
@@ -10,6 +11,13 @@ use crate::allergens::{Allergens, diet_named};
 
 /// A wish is understood in each of these, whichever the business speaks.
 const LANGUAGES_OF_WISHES: [&str; 9] = ["en", "de", "es", "fr", "it", "nl", "pt", "ar", "ru"];
+/// People word a wish in more ways than any grammar has. So every allergen after one of these is
+/// unwanted, since leaving out too much does less harm.
+const WARNING_WORDS: &str = "no not t cant cannot dont doesnt never without except avoid avoiding avoids hold skip minus \
+    omit off safe ohne kein keine keinen nicht sans pas sin senza non zonder geen sem nao";
+/// The same for a word that starts so, and also for the allergen right before it.
+const WARNING_STARTS: &str =
+    "allerg alerg alérg intoler intolér sensitiv anaphyla react unverträg unvertrag";
 const BEFORE_AN_UNWANTED_DIET: [&str; 6] = ["non", "not", "no", "nicht", "pas", "niet"];
 
 /// What a query asks of products.
@@ -18,6 +26,10 @@ pub struct Sought {
     /// The places of those that match its other words, best first. Nothing if it names nothing to
     /// look for, as in "What can I eat?".
     pub matches: Option<Vec<usize>>,
+    /// Whether those lack some of its words.
+    pub is_partial: bool,
+    /// Whether it asks for the cheapest, or else for the dearest.
+    pub wants_cheapest: Option<bool>,
     /// What they must be free of.
     pub unwanted: Allergens,
     /// The diets that they must suit.
@@ -35,11 +47,33 @@ impl SearchIndex {
             sought.unwanted = sought.unwanted | allergens;
             settled.extend(absent);
         }
+        let names_allergen = words.iter().any(|word| Allergens::asked_as(word).is_some());
+        let mut is_warned = false;
+        for (at, &word) in words.iter().enumerate().filter(|_| names_allergen) {
+            let next = words.get(at + 1).copied().unwrap_or_default();
+            let is_warning =
+                is_about_allergy(word) || WARNING_WORDS.split(' ').any(|it| it == word);
+            is_warned |= is_warning;
+            if let Some(allergens) =
+                Allergens::asked_as(word).filter(|_| is_warned || is_about_allergy(next))
+            {
+                sought.unwanted = sought.unwanted | allergens;
+                settled.push(word);
+            }
+            settled.extend(is_warning.then_some(word));
+        }
         for (at, &word) in words.iter().enumerate() {
             let diet = diet_named(word);
             let before = at.checked_sub(1).map_or("", |before| words[before]);
-            if diets.contains(&diet) && !BEFORE_AN_UNWANTED_DIET.contains(&before) {
+            if diets.contains(&diet)
+                && !settled.contains(&word)
+                && !BEFORE_AN_UNWANTED_DIET.contains(&before)
+            {
                 sought.diets.push(diet);
+                settled.push(word);
+            }
+            if let Some(ask @ (Ask::Cheapest | Ask::Dearest)) = lexicon.ask_of(lexicon.term(word)) {
+                sought.wants_cheapest = Some(ask == Ask::Cheapest);
                 settled.push(word);
             }
         }
@@ -54,11 +88,19 @@ impl SearchIndex {
             return sought;
         }
         let is_allowed = |at: usize| question.wishes.iter().all(|wish| wish.allows(self, at));
-        let ranked = ranking::answers(self, lexicon, &question, is_allowed);
-        let is_for_all = names_nothing && ranked.is_empty();
-        sought.matches = (!is_for_all).then(|| ranked.into_iter().map(|(at, _)| at).collect());
+        let (ranked, is_whole) = ranking::fullest(self, lexicon, &question, is_allowed);
+        // "My son can't have peanuts" names no product, and is answered by all that are safe.
+        let is_for_all = ranked.is_empty() && (names_nothing || !sought.unwanted.is_empty());
+        sought.is_partial = !is_whole && !names_nothing && (is_for_all || !ranked.is_empty());
+        sought.matches = (!is_for_all).then_some(ranked);
         sought
     }
+}
+
+fn is_about_allergy(word: &str) -> bool {
+    WARNING_STARTS
+        .split(' ')
+        .any(|start| word.starts_with(start))
 }
 
 /// What a product's name says that it is free of, as "Gluten-free bread" does.

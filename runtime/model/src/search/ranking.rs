@@ -20,6 +20,8 @@ const RUNNER_UP: f32 = 0.3;
 const MOSTLY_MATCHED: f32 = 0.6;
 /// What a fact gains from each further word for a topic, after its best.
 const FURTHER_WORD: f32 = 0.25;
+/// In subjects.
+const NEARLY_AS_FULL: f32 = 0.35;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -27,6 +29,8 @@ struct Tally {
     /// How much of the question it matches. A loose relation adds almost nothing.
     matched: f32,
     on_subject: bool,
+    /// How many of its subjects it has, in their own words or in ones as good.
+    covered: f32,
     /// For the topic in hand: how well its best term stands for it, and its terms' best and total
     /// scores.
     worth: f32,
@@ -41,12 +45,7 @@ pub(super) fn answers(
     question: &Question<'_>,
     is_allowed: impl Fn(usize) -> bool,
 ) -> Vec<(usize, f32)> {
-    let mut tallies = tallies(index, &question.topics);
-    for (at, tally) in tallies.iter_mut().enumerate() {
-        if tally.score > 0.0 && !is_allowed(at) {
-            *tally = Tally::default();
-        }
-    }
+    let tallies = allowed_tallies(index, question, is_allowed);
     let mut ranked = close_to_best(&tallies, lexicon, &question.topics);
     // Only the English list knows enough things, and a fragment is no word.
     if lexicon.is_english
@@ -58,6 +57,38 @@ pub(super) fn answers(
         fit::keep_fitting(index, &question.topics, &mut ranked);
     }
     ranked
+}
+
+/// Whoever asks a shop for a blue shirt wants no red one, unless there is no other. Also says
+/// whether those have every subject of the question.
+pub(super) fn fullest(
+    index: &SearchIndex,
+    lexicon: &Lexicon,
+    question: &Question<'_>,
+    is_allowed: impl Fn(usize) -> bool,
+) -> (Vec<usize>, bool) {
+    let tallies = allowed_tallies(index, question, is_allowed);
+    let mut ranked = close_to_best(&tallies, lexicon, &question.topics);
+    let covered = |&(at, _): &(usize, f32)| tallies[at].covered;
+    let most = ranked.iter().map(covered).fold(0.0, f32::max);
+    ranked.retain(|found| covered(found) >= most - NEARLY_AS_FULL);
+    let subjects = question.topics.iter().filter(|topic| topic.is_subject);
+    let is_whole = most >= subjects.map(|topic| topic.need).sum::<f32>() - NEARLY_AS_FULL;
+    (ranked.into_iter().map(|(at, _)| at).collect(), is_whole)
+}
+
+fn allowed_tallies(
+    index: &SearchIndex,
+    question: &Question<'_>,
+    is_allowed: impl Fn(usize) -> bool,
+) -> Vec<Tally> {
+    let mut tallies = tallies(index, &question.topics);
+    for (at, tally) in tallies.iter_mut().enumerate() {
+        if tally.score > 0.0 && !is_allowed(at) {
+            *tally = Tally::default();
+        }
+    }
+    tallies
 }
 
 /// Those that match enough of the topics, best first.
@@ -99,6 +130,7 @@ fn tallies(index: &SearchIndex, topics: &[Topic]) -> Vec<Tally> {
                 score,
                 matched,
                 on_subject,
+                covered,
                 worth,
                 best,
                 sum,
@@ -111,6 +143,12 @@ fn tallies(index: &SearchIndex, topics: &[Topic]) -> Vec<Tally> {
                 score,
                 matched,
                 on_subject,
+                covered: covered
+                    + if topic.is_subject {
+                        topic.need * fit::strength(worth)
+                    } else {
+                        0.0
+                    },
                 ..Tally::default()
             };
         }

@@ -58,6 +58,7 @@ impl<'a> Line<'a> {
             Column::Tracker,
             Column::Backorders,
             Column::Status,
+            Column::Sold,
         ];
         let stock = stock.map(|column| self.header.place_of(column));
         let cells = self.row.cells.iter().enumerate();

@@ -48,6 +48,8 @@ pub(super) enum Column {
     /// Both, with a slash between them.
     SaleDates,
     Availability,
+    /// The reverse.
+    Sold,
     Quantity,
     Tracker,
     /// Whether it is sold with none in stock.
@@ -118,7 +120,7 @@ const PLAIN: Headings = &[
     ),
     (
         Sku,
-        "sku productcode itemcode itemnumber articlenumber artikelnummer artnr stocknumber reference referencia ref code codigo productid itemid id",
+        "sku productcode itemcode itemnumber articlenumber artikelnummer artnr stocknumber stockno stockref reference referencia ref code codigo productid itemid id",
     ),
     (Variant, "variant variantname variation option variante"),
     (
@@ -143,6 +145,7 @@ const PLAIN: Headings = &[
         "price retailprice sellingprice askingprice regularprice priceinclvat priceincvat unitprice verkaufspreis preis bruttopreis prixdevente prixttc prix preciodeventa precio pvp prezzo preco prijs",
     ),
     (SalePrice, "saleprice"),
+    (Sold, "soldout outofstock sold"),
     (
         Availability,
         "availability available instock stockstatus verfugbar verfugbarkeit lieferbar disponible disponibilite disponibilidad",
@@ -156,11 +159,11 @@ const PLAIN: Headings = &[
 const DECLARATIONS: Headings = &[
     (
         Contains,
-        "contains allergens allergen allergene enthalt allergenes alergenos allergeni allergenen",
+        "contains allergens containsallergens allergeninfo allergeninformation allergen allergene enthalt allergenes alergenos allergeni allergenen",
     ),
     (
         MayContain,
-        "maycontain traces spuren kannenthalten peutcontenir trazas puedecontener tracce",
+        "maycontain maycontaintraces maycontaintracesof traces tracesof spuren kannenthalten peutcontenir trazas puedecontener tracce",
     ),
     (
         Diets,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-use shopsign_model::allergens::Declaration;
+use shopsign_model::allergens::{Allergens, Declaration};
 use shopsign_model::products::{Attribute, Item, Product, attribute_key};
 
 use super::cells::Line;
@@ -13,7 +13,7 @@ use super::groups::{self, Group};
 use super::table::Table;
 use super::{prices, stock};
 use crate::diagnostics::Problem;
-use crate::plain_text::{excerpt, from_html, is_placeholder, shortened};
+use crate::plain_text::{excerpt, folded, from_html, is_placeholder, shortened};
 use crate::products::skus::Unsettled;
 use crate::products::{LONGEST_NAME, Listed, MOST_ATTRIBUTES, Seller, category, declarations};
 use crate::read::Scalar;
@@ -168,6 +168,7 @@ impl<'a> Describer<'a> {
             }
             published.push((&*name.value, key, place));
         }
+        check_for_allergens(table, &published, faults);
         Self {
             table,
             seller,
@@ -320,6 +321,38 @@ impl<'a> Describer<'a> {
         }
         all.extend(attributes);
         (all, left_out)
+    }
+}
+
+/// A column of allergens that is passed over would make an incomplete declaration look whole.
+fn check_for_allergens(
+    table: &Table,
+    published: &[(&str, String, Option<usize>)],
+    faults: &mut Faults<'_>,
+) {
+    let header = &table.header;
+    let is_about_them = |heading: &str| {
+        let is_named = ["allerg", "alerg", "maycontain", "traces"]
+            .iter()
+            .any(|it| folded(heading).contains(it));
+        is_named
+            || heading.split(' ').any(|word| {
+                Allergens::declared_as(word).is_some() && !folded(heading).contains("free")
+            })
+    };
+    for (at, heading) in header.headings.iter().enumerate() {
+        let is_read =
+            header.meaning_at(at).is_some() || published.iter().any(|it| it.2 == Some(at));
+        if !is_read && is_about_them(heading) && table.lines().any(|line| line.at(at).is_some()) {
+            let problem = Problem::new(
+                format!("the column `{heading}` seems to be about allergens, and is not read"),
+                "list them all in the two columns `Allergens` and `May contain`, and remove or rename this one",
+            );
+            match header.has(Column::Contains) {
+                true => faults.error_in_file(problem),
+                false => faults.warn_of_file(problem),
+            }
+        }
     }
 }
 

@@ -11,7 +11,7 @@ mod stock;
 mod table;
 mod xml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use shopsign_model::manifest::Hash;
@@ -92,6 +92,17 @@ pub(super) fn read(
     if !repeated.is_empty() {
         let message = format!("these skus are repeated: {}", some_of(repeated));
         let help = "each row that has one gets a sku made from its name, which a till will not know; give each its own";
+        faults.warn_of_file(Problem::new(message, help));
+    }
+    let namesakes = products.iter().filter(|it| skus::is_marked(&it.product));
+    let namesakes = BTreeSet::from_iter(namesakes.map(|it| it.product.name.clone()));
+    if !namesakes.is_empty() {
+        let message = format!(
+            "several rows have these names and no sku of their own: {}",
+            some_of(namesakes)
+        );
+        let help =
+            "each gets one that changes whenever its row does; give them skus, or a `Variant`";
         faults.warn_of_file(Problem::new(message, help));
     }
     let (columns, left_out) = describer.columns();

@@ -11,6 +11,8 @@ const FOR_SALE: &str = "instock available forsale limited limitedavailability lo
     availablefororder buildtoorder madetoorder unlimited auflager verfugbar lieferbar vorratig enstock disponible";
 const SOLD_OUT: &str = "outofstock soldout sold unavailable notavailable notinstock ausverkauft verkauft nichtverfugbar \
     nichtlieferbar nichtauflager epuise vendu rupturedestock agotado vendido esaurito esgotado uitverkocht";
+/// A status that says nothing of stock.
+const LISTED: &str = "active published live enabled new used aktiv";
 /// Whoever writes these does not count. WooCommerce's `parent` leaves it to another column.
 const NOT_COUNTED: &str = "parent nottracked untracked unknown";
 /// These may follow a quantity. "2 weeks" is none.
@@ -53,24 +55,42 @@ pub(super) fn available(line: Line<'_>, faults: &mut Faults<'_>) -> Option<bool>
             let counted = read(Column::Quantity).map(|is_there| is_there || sells_anyway);
             counted.or_else(|| read(Column::Availability))
         }
-        // A status may be about anything, so only one that is plain counts.
         Format::Google | Format::Plain => {
-            let status = line.get(Column::Status);
-            let is_sold = status.is_some_and(|cell| is_one_of(cell, SOLD_OUT));
-            let is_for_sale = status.is_some_and(|cell| is_one_of(cell, FOR_SALE));
-            let stated = is_sold
-                .then_some(false)
-                .or_else(|| read(Column::Availability));
-            stated
-                .or_else(|| read(Column::Quantity))
-                .or(is_for_sale.then_some(true))
+            let stated = read(Column::Availability).or_else(|| read(Column::Quantity));
+            // A number there counts what was sold.
+            let is_sold = line.get(Column::Sold).and_then(in_words) == Some(true)
+                || line.is(Column::Sold, SOLD_OUT);
+            match line.get(Column::Status) {
+                _ if is_sold => Some(false),
+                Some(status) if is_gone(status) => Some(false),
+                Some(status) if is_one_of(status, FOR_SALE) => stated.or(Some(true)),
+                Some(status) if !is_one_of(status, LISTED) => {
+                    let message = format!(
+                        "`{}` does not say whether it is for sale, so that is unknown",
+                        excerpt(status)
+                    );
+                    faults.warn(
+                        line,
+                        Column::Status,
+                        Problem::new(message, "write `available`, `reserved` or `sold`"),
+                    );
+                    stated.filter(|is_available| !is_available)
+                }
+                _ => stated,
+            }
         }
     }
 }
 
+/// As in `Sold STC` and `Reserved until Friday`.
+fn is_gone(cell: &str) -> bool {
+    let first = cell.split(' ').next().unwrap_or(cell);
+    is_one_of(cell, SOLD_OUT) || is_one_of(first, "sold reserved verkauft reserviert vendu vendido")
+}
+
 fn in_words(cell: &str) -> Option<bool> {
     let is_for_sale = is_one_of(cell, FOR_SALE);
-    let is_said = is_for_sale || is_one_of(cell, SOLD_OUT);
+    let is_said = is_for_sale || is_gone(cell);
     let is_word = cell.starts_with(char::is_alphabetic);
     is_said
         .then_some(is_for_sale)

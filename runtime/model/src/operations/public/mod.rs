@@ -7,6 +7,7 @@ mod hours;
 mod products;
 mod profile;
 mod search;
+mod search_products;
 mod service_area;
 
 use std::sync::LazyLock;

@@ -132,6 +132,7 @@ impl Operation<Public> for FindProducts {
         let (total, end) = (found.products.len(), start.saturating_add(products.len()));
         let mut message = std::mem::take(&mut found.advice);
         message.extend((total == 0 && message.is_empty()).then_some(Phrase::NoProduct));
+        message.extend((total > 0 && found.is_partial).then_some(Phrase::PartlyMatched));
         message.extend(shop.cautions(&found));
         let is_cut = products.iter().any(|it| it.variants_total.is_some());
         message.extend(is_cut.then_some(Phrase::MoreVariants));
@@ -244,12 +245,17 @@ impl Shop {
         Ok(products)
     }
 
-    /// What was left out only for being unknown.
+    /// What was left out for its allergens, or only for being unknown.
     pub(super) fn cautions(&self, found: &Matches) -> impl Iterator<Item = Phrase> {
         let (allergens, stock) = (found.allergens_unknown, found.stock_unknown);
         let uncovered = found.unwanted - self.table.terms.listed.and_settled();
         let names = Vec::from_iter(uncovered.names().map(String::from));
+        let present = Phrase::AllergensPresent {
+            names: found.unwanted.names().map(String::from).collect(),
+            count: found.allergens_present,
+        };
         let cautions = [
+            (found.allergens_present > 0).then_some(present),
             (allergens > 0).then_some(Phrase::AllergensUnknown { count: allergens }),
             (allergens > 0 && !names.is_empty()).then_some(Phrase::AllergensNotCovered { names }),
             (stock > 0).then_some(Phrase::StockUnknown { count: stock }),

@@ -5,16 +5,15 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::search_products::Products;
 use super::{CATALOGUE, Call, Public};
-use crate::manifest::{Business, comparable};
+use crate::manifest::Business;
 use crate::operations::{About, Effect, Operation, page_size};
 use crate::phrases::Phrase;
-use crate::products::{Filter, Shown, with_currency};
 use crate::refusal::Refusal;
 use crate::search::OVERVIEW;
 
 const MOST_TOPICS: usize = 60;
-const MOST_VARIANTS: usize = 10;
 /// In characters.
 const LONGEST_TOPIC: usize = 100;
 const PRODUCT: &str = "product";
@@ -81,7 +80,7 @@ impl Operation<Public> for SearchBusinessInfo {
             page_size(question.limit, 5, 20),
         );
         let products = match business.has_products() {
-            true => Products::matching(call, &question.query, limit).await?,
+            true => Products::matching(call, &question.query, limit, found.is_empty()).await?,
             false => Products::default(),
         };
         let total = found.len() + products.total;
@@ -102,7 +101,12 @@ impl Operation<Public> for SearchBusinessInfo {
         } else {
             results.len().min(FACTS_BEFORE_PRODUCTS)
         };
-        results.splice(at..at, products.answers);
+        let product = |(title, text): (String, String)| Answer {
+            kind: PRODUCT,
+            title: title.into(),
+            text: text.into(),
+        };
+        results.splice(at..at, products.answers.into_iter().map(product));
         results.truncate(limit);
         let more = (results.len() < total).then_some(Phrase::MoreResults { total });
         let tool = match products.total {
@@ -124,85 +128,6 @@ impl Operation<Public> for SearchBusinessInfo {
             topics_total: None,
             message: call.say(&message[..]),
         })
-    }
-}
-
-/// What the catalogue adds to a search.
-#[derive(Default)]
-struct Products {
-    answers: Vec<Answer<'static>>,
-    total: usize,
-    /// Whether the question has the name of the best.
-    is_named: bool,
-    cautions: Vec<Phrase>,
-}
-
-impl Products {
-    async fn matching(call: &Call<'_>, query: &str, limit: usize) -> Result<Self, Refusal> {
-        let filter = Filter {
-            query: Some(query.into()),
-            ..Filter::default()
-        };
-        let shop = call.records.shop().await?;
-        let found = shop.find(call, &filter).await?;
-        if found.is_unfiltered {
-            return Ok(Self::default());
-        }
-        let shown = shop.show(call, &found, 0, limit).await?;
-        let spaced = |text: &str| format!(" {} ", comparable(text));
-        let is_named = |best: &Shown| spaced(query).contains(&spaced(&best.name));
-        let currency = shop.table.terms.currency.as_deref();
-        Ok(Self {
-            is_named: shown.first().is_some_and(is_named),
-            answers: shown
-                .into_iter()
-                .map(|it| product_answer(call, it, currency))
-                .collect(),
-            total: found.products.len(),
-            cautions: shop.cautions(&found).collect(),
-        })
-    }
-}
-
-fn product_answer(call: &Call<'_>, product: Shown, currency: Option<&str>) -> Answer<'static> {
-    let (offer, words) = (product.offer, call.words);
-    let price = offer
-        .price
-        .as_deref()
-        .map(|price| with_currency(price, currency));
-    let state = offer.available.map(|is| {
-        if is {
-            Phrase::Available
-        } else {
-            Phrase::SoldOut
-        }
-    });
-    let variants = Vec::from_iter(
-        product
-            .variants
-            .into_iter()
-            .take(MOST_VARIANTS)
-            .map(|it| it.name),
-    );
-    let lines = [
-        product.description,
-        (!variants.is_empty()).then(|| call.say(&Phrase::AsVariants { names: variants })),
-        price.map(|price| format!("{}: {price}", words.get("price"))),
-        state.map(|state| {
-            call.say(&state)
-                + &offer
-                    .stock_as_of
-                    .map(|at| format!(" ({at})"))
-                    .unwrap_or_default()
-        }),
-        Some(format!("sku: {}", product.sku)),
-    ];
-    Answer {
-        kind: PRODUCT,
-        title: product.name.into(),
-        text: Vec::from_iter(lines.into_iter().flatten())
-            .join("\n")
-            .into(),
     }
 }
 
