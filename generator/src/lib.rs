@@ -2,6 +2,8 @@
 //! and [`shopsign_render`] makes the site from it.
 
 pub mod commands;
+mod data;
 mod default_theme;
+mod diff;
 pub mod drafts;
 mod owner_endpoint;

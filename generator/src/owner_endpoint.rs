@@ -9,6 +9,8 @@ use url::Url;
 pub struct OwnerEndpoint {
     url: Url,
     key: String,
+    /// The branch that a brand's key acts for.
+    location: Option<String>,
 }
 
 impl OwnerEndpoint {
@@ -22,12 +24,25 @@ impl OwnerEndpoint {
         Ok(Self {
             url,
             key: key.trim().into(),
+            location: None,
         })
+    }
+
+    /// The same for the business with that slug, which must be the key's own or a branch of it.
+    pub fn at(self, location: Option<&str>) -> Self {
+        Self {
+            location: location.map(String::from),
+            ..self
+        }
     }
 
     /// A tool's structured result.
     pub fn call(&self, tool: &str, arguments: &Value) -> Result<Value> {
-        let Self { url, key } = self;
+        let Self { url, key, location } = self;
+        let mut arguments = arguments.clone();
+        if let Some(slug) = location {
+            arguments["location"] = slug.as_str().into();
+        }
         let body = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": tool, "arguments": arguments } });
         let headers = [
             ("authorization", &*format!("Bearer {key}")),
@@ -48,7 +63,8 @@ impl OwnerEndpoint {
         )
         .unwrap_or_default();
         let is_unknown_tool = answer["error"]["code"] == -32602;
-        match refusal["message"].as_str() {
+        let cause = refusal["issues"][0]["message"].as_str();
+        match cause.or(refusal["message"].as_str()) {
             Some(message) => bail!("{url} answered: {message}"),
             None if is_unknown_tool && url.path().trim_end_matches('/').ends_with("/mcp/owner") => {
                 bail!(

@@ -17,16 +17,20 @@ const LONGEST_QUESTION: usize = 200;
 
 /// What has been counted since the last save.
 #[derive(Default)]
-pub struct Tally(Mutex<HashMap<BusinessKey, Counts>>);
+pub struct Tally(Mutex<Waiting>);
+
+/// A business has counts for each brand that it has had since the last save.
+type Waiting = HashMap<BusinessKey, Vec<Counts>>;
 
 struct Counts {
+    brand: Option<BusinessKey>,
     zone: TimeZone,
     calls: Vec<(String, i64)>,
     questions: Vec<String>,
 }
 
 impl Tally {
-    fn waiting(&self) -> MutexGuard<'_, HashMap<BusinessKey, Counts>> {
+    fn waiting(&self) -> MutexGuard<'_, Waiting> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -35,17 +39,18 @@ impl Tally {
             return;
         };
         let mut waiting = self.waiting();
-        match waiting.get_mut(&account.key) {
-            Some(counts) => change(counts),
-            None => {
-                let counts = Counts {
-                    zone: business.zone(),
-                    calls: Vec::new(),
-                    questions: Vec::new(),
-                };
-                change(waiting.entry(account.key.clone()).or_insert(counts));
-            }
+        let latest = waiting.get_mut(&account.key).and_then(|all| all.last_mut());
+        if let Some(counts) = latest.filter(|counts| counts.brand == account.brand) {
+            return change(counts);
         }
+        let mut counts = Counts {
+            brand: account.brand.clone(),
+            zone: business.zone(),
+            calls: Vec::new(),
+            questions: Vec::new(),
+        };
+        change(&mut counts);
+        waiting.entry(account.key.clone()).or_default().push(counts);
     }
 
     /// The tool must be one that the business has, which bounds the counts.
@@ -69,38 +74,34 @@ impl Tally {
     /// Moves the counts into the store. They are lost if it is down.
     pub async fn save(&self, store: &Store, now: Timestamp) -> Result<()> {
         let waiting = std::mem::take(&mut *self.waiting());
-        store
-            .add_counts(&Vec::from_iter(
-                waiting
-                    .into_iter()
-                    .map(|(business, counts)| counts.of_day(business, now)),
-            ))
-            .await
+        let all = waiting.into_iter().flat_map(|entry| of_day(entry, now));
+        store.add_counts(&Vec::from_iter(all)).await
     }
 
     /// The same for one business.
     pub(crate) async fn save_one(&self, store: &BusinessStore<'_>, now: Timestamp) -> Result<()> {
-        let Some((business, counts)) = self.waiting().remove_entry(store.key()?) else {
+        let Some(entry) = self.waiting().remove_entry(store.key()?) else {
             return Ok(());
         };
-        store.add_counts(counts.of_day(business, now)).await
+        store.add_counts(of_day(entry, now).collect()).await
     }
 }
 
-impl Counts {
-    fn of_day(self, business: BusinessKey, now: Timestamp) -> DayCounts {
-        let questions = self
+fn of_day(
+    (business, all): (BusinessKey, Vec<Counts>),
+    now: Timestamp,
+) -> impl Iterator<Item = DayCounts> {
+    all.into_iter().map(move |counts| DayCounts {
+        business: business.clone(),
+        brand: counts.brand,
+        day: counts.zone.to_datetime(now).date(),
+        calls: counts.calls,
+        questions: counts
             .questions
             .iter()
-            .map(|question| without_contacts(question))
-            .collect();
-        DayCounts {
-            business,
-            day: self.zone.to_datetime(now).date(),
-            calls: self.calls,
-            questions,
-        }
-    }
+            .map(|it| without_contacts(it))
+            .collect(),
+    })
 }
 
 /// Deletes what is older than it may be kept.

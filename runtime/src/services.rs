@@ -60,6 +60,7 @@ impl Services {
     pub(crate) fn desk<'a>(&'a self, business: &'a Business) -> Desk<'a> {
         Desk {
             business,
+            words: &business.wording.words,
             store: self.store_of(business),
             calendars: &self.calendars,
             turns: &self.diary_turns,

@@ -5,13 +5,13 @@ from playwright.sync_api import expect
 
 from browser import DESKTOP, PHONE, Tab
 from browser_site import ACCENTS
-from programs import Project, free_port
+from programs import Project, free_port, program, run
 
 pytest_plugins = ["browser", "browser_site"]
 
 PLUMBER = "green-valley-plumbing"
 BACKGROUNDS = {"light": "rgb(247, 246, 243)", "dark": "rgb(21, 24, 27)"}
-OTHERS = ["cafe-etoile", "dune-software", "every-key", "hidden-location", "name-only"]
+OTHERS = ["cafe-etoile", "dune-software", "every-key", "hidden-location", "name-only", "luna", "luna-austin/es"]
 
 each_scheme = pytest.mark.parametrize("scheme", BACKGROUNDS)
 
@@ -72,6 +72,46 @@ def test_a_long_index_leads_to_a_business_on_its_second_page(shops, new_tab, sch
     assert_sound(tab, shops.url, scheme)
     tab.page.get_by_role("link", name="Yellow Plumbing", exact=True).click()
     expect(tab.page.locator("h1")).to_have_text("Yellow Plumbing")
+
+
+def test_the_index_finds_a_business_on_any_of_its_pages(shops, new_tab):
+    tab = new_tab()
+    tab.open(shops.url)
+    box, cards = tab.page.get_by_role("searchbox"), tab.page.get_by_role("listitem")
+    for typed, names in [("yellow PLUMB", ["Yellow Plumbing"]), ("cafe etoile", ["Café Étoile"]), ("zeppelin", [])]:
+        box.fill(typed)
+        expect(cards.get_by_role("link")).to_have_text(names)
+        expect(tab.page.get_by_role("status")).to_have_text(f"Found: {len(names)}")
+    box.fill("")
+    expect(cards).to_have_count(200)
+    assert_sound(tab, shops.url, "light")
+
+    plain = new_tab(java_script_enabled=False)
+    plain.open(shops.url)
+    expect(plain.page.get_by_role("searchbox")).to_have_count(0)
+
+
+def test_a_customer_goes_from_a_brand_to_a_branch_in_their_language(shops, new_tab):
+    tab = new_tab(viewport=PHONE, java_script_enabled=False)
+    tab.open(f"{shops.url}/luna/")
+    tab.page.get_by_role("link", name="Español").click()
+    tab.page.get_by_role("link", name="Luna Barbers El Paso").click()
+    tab.fill("submit_inquiry", {"name": "Ana", "message": "¿Abren hoy?", "phone": "+1 915 555 0100"})
+    tab.send("submit_inquiry")
+    expect(tab.page.locator("h1")).to_have_text("Gracias")
+    tab.page.get_by_role("link", name="Luna Barbers El Paso").click()
+    assert tab.page.url == f"{shops.url}/luna-el-paso/es/"
+
+
+@pytest.mark.parametrize("slug", [PLUMBER, "arabic", "long-words"])
+def test_a_report_loads_nothing_and_prints_on_one_page(shops, new_tab, tmp_path, slug):
+    where = ["--root", shops.log.parent, "--store", shops.store]
+    run(program("shopsign"), "report", slug, *where, "--out", tmp_path / "report.html")
+    tab = new_tab(viewport=PHONE)
+    tab.open((tmp_path / "report.html").as_uri())
+    assert (tab.origins(), tab.policy_violations, tab.axe_violations()) == ({"file://"}, [], {})
+    assert tab.sideways_scroll() == 0
+    assert b"/Count 1\n" in tab.page.pdf(format="Letter")
 
 
 def test_the_accent_and_the_logo_are_shown(shops, new_tab):

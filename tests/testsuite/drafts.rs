@@ -1,5 +1,7 @@
 //! From an assistant's draft to the business's file.
 
+mod items;
+
 use serde_json::{Value, json};
 
 use crate::fixture::{Client, Project, Run, Timed};
@@ -237,7 +239,7 @@ fn a_patch_is_refused_with_every_issue_by_its_path() {
     );
     assert_eq!(
         paths.join(" "),
-        "id notify domain draft logo booking sumary name summary timezone address faqs[0].<< faqs[0].answer special_hours[0].date"
+        "id notify domain draft logo booking sumary summary timezone address faqs[0].<< faqs[0].answer special_hours[0].date name"
     );
     assert_eq!(
         desk.propose(json!({ "name": "Ace" }))["error"],
@@ -256,7 +258,7 @@ fn the_file_stays_as_it_was_if_the_check_fails_or_the_keys_have_moved_on() {
     );
     let desk = Desk::with(&typed);
     let patches = [
-        json!({ "hours": "whenever" }),
+        json!({ "type": "Wizard" }),
         json!({ "address": { "city": "Kyle" } }),
         json!({ "phone": "+1 512 555 0100" }),
     ];

@@ -3,6 +3,9 @@
 mod any_input;
 mod pages;
 mod sheets;
+mod tags;
+mod updates;
+mod zones;
 
 use serde_json::{Value, json};
 

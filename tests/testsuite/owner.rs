@@ -127,7 +127,7 @@ fn no_tool_lets_another_business_or_a_read_only_key_reach_what_it_should_not() {
 
     let tools = owner.tool_names("/mcp/owner");
     let readable = reader.tool_names("/mcp/owner");
-    assert_eq!((tools.len(), readable.len()), (15, 7));
+    assert_eq!((tools.len(), readable.len()), (17, 8));
     let listed = owner.rpc("/mcp/owner", "tools/list", json!({})).json();
     let arguments = |tool: &str| {
         let status = match tool {
@@ -138,6 +138,8 @@ fn no_tool_lets_another_business_or_a_read_only_key_reach_what_it_should_not() {
         let mut all = json!({ "lead_id": lead_id, "draft_id": draft_id, "status": status, "patch": { "name": "Other" }, "reason": "None", "business": "ace", "client_id": "ace" });
         let more = match tool {
             "add_booking" => json!({ "service": "Cut", "start": "2027-03-02T10:00", "name": "Cy" }),
+            "draft_item" => json!({ "list": "faqs", "item": { "question": "Q", "answer": "A" } }),
+            "get_month" => json!({ "month": "2027-03" }),
             "block_time" => json!({ "from": "2027-03-02", "to": "2027-03-03" }),
             _ => json!({ "block_id": block_id }),
         };
@@ -314,8 +316,15 @@ fn activity_counts_calls_leads_and_failures_and_forgets_questions() {
         "{report}"
     );
 
-    server.after("720h");
-    let later = owner.owner_tool("get_activity", json!({ "days": 60 }));
+    // A report on March can be made until April is over.
+    server.after("1460h");
+    let kept = owner.owner_tool("get_month", json!({ "month": "2027-03" }));
+    assert_eq!(
+        kept["unanswered_questions"],
+        activity["unanswered_questions"]
+    );
+    server.after("72h");
+    let later = owner.owner_tool("get_activity", json!({ "days": 90 }));
     assert_eq!(
         (&later["unanswered_questions"], &later["calls_by_tool"]),
         (&json!([]), &activity["calls_by_tool"])

@@ -106,11 +106,17 @@ impl Editor {
             format!("former_slugs: [old-{slug}]"),
             format!("domain: {slug}.example"),
             format!("id: id-{slug}"),
+            if slug == "ace" {
+                String::new()
+            } else {
+                "branch_of: ace".into()
+            },
         ];
         let shared = [
             "phone: +1 512 555 0142",
             "draft: true",
             "language: es",
+            "translations: { fr: { summary: Salut. } }",
             "actions: [submit_inquiry]",
             "logo: logo.svg",
             "currency: EUR\nproduct_files: [stock.csv]",

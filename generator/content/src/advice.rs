@@ -31,7 +31,7 @@ pub fn warn_of_gaps(business: &Business, report: &mut Report) {
     {
         report.warn(&business.slug.at, Problem::new(message, help));
     }
-    for note in &business.catalogue.notes {
+    for note in (business.catalogue.notes.iter()).chain(&business.translations.notes) {
         report.note(&note.at, note.value.clone());
     }
     if business.profile.language.primary() != "en" {

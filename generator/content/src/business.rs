@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use shopsign_model::hours::{Hours, OtherHours};
-use shopsign_model::manifest::{Action, BookingRules, Destination, Point};
+use shopsign_model::manifest::{Action, BookingRules, Destination, Field, Point};
 
 use super::defaults::Layers;
 use super::format::{BusinessFile, Registry};
@@ -12,12 +12,14 @@ use super::logo::Logo;
 use super::products::Catalogue;
 use super::profile::Profile;
 use super::read::{Read, missing};
+use super::translations::{self, Translations};
 use super::values::{Colour, Host, Slug};
 use super::yaml::{Node, Yaml};
-use super::{actions, booking, idle_keys, notify, other_hours, schedule};
+use super::{actions, booking, brands, idle_keys, notify, other_hours, schedule};
 use crate::diagnostics::{Located, Location, Problem, Report};
 
 /// All that the content says about one business.
+#[derive(Clone)]
 pub struct Business {
     /// From the file's name.
     pub slug: Located<Slug>,
@@ -33,6 +35,12 @@ pub struct Business {
     pub former_domains: Vec<Located<Host>>,
     /// Whether it is left out of the site.
     pub draft: bool,
+    /// The business that it is a branch of.
+    pub brand: Option<Located<Slug>>,
+    /// It in other languages.
+    pub translations: Translations,
+    /// The argument that picks a language, if it has several.
+    pub language_field: Option<Field>,
     /// Its public facts.
     pub profile: Profile,
     /// When it is open.
@@ -102,7 +110,11 @@ impl Business {
             .as_mut()
             .and_then(|entry| booking::check(entry, &file.services, &hours, report));
         let catalogue = Catalogue::check(&mut file, root, report);
-        Some(Self {
+        let words = std::mem::take(&mut file.translations);
+        let mut business = Self {
+            brand: brands::brand_of(&mut file, &slug, &layers.own, report),
+            translations: Translations::default(),
+            language_field: None,
             id: match file.id.take() {
                 Some(id) => Located {
                     value: id.to_string(),
@@ -166,7 +178,14 @@ impl Business {
             hours,
             other_hours,
             layers,
-        })
+        };
+        translations::add(&mut business, words, report);
+        Some(business)
+    }
+
+    /// It, and then each of its translations.
+    pub fn editions(&self) -> impl Iterator<Item = &Self> + Clone {
+        std::iter::once(self).chain(&self.translations.editions)
     }
 
     /// Every host that answers for it.

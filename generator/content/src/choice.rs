@@ -35,10 +35,7 @@ impl Read for ChoiceEntry {
             || capitalised(&value.replace('_', " ")),
             |label| label.to_string(),
         );
-        Some(Self(Choice {
-            value: value.to_string(),
-            label,
-        }))
+        Some(Self(Choice::new(&value, &label)))
     }
 
     fn schema() -> Value {

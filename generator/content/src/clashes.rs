@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::outline::{Marked, Spot};
-use super::{BusinessText, Outline, SiteFile};
+use super::{BusinessText, Outline, SiteFile, Sources, brands};
 use crate::diagnostics::{Location, Problem, Report};
 
 /// The routes of the shared host. Site files have a dot in their names, which no slug has.
@@ -33,7 +33,7 @@ impl<'a> Claim<'a> {
 
 /// Checks businesses that are in order of slug.
 pub fn check_between(
-    site: Option<&SiteFile>,
+    sources: &Sources,
     businesses: &[(&BusinessText, &Outline)],
     report: &mut Report,
 ) {
@@ -83,8 +83,33 @@ pub fn check_between(
         "a domain answers for one business alone",
         report,
     );
-    if let Some(site) = site {
+    if let Some((site, _)) = &sources.site {
         check_shared_hosts(site, businesses, report);
+    }
+    brands::check(&sources.businesses, businesses, report);
+    check_shared_translations(&sources.businesses, businesses, report);
+}
+
+/// A translation in defaults may be of what only some of the businesses below them have.
+fn check_shared_translations(
+    all: &[BusinessText],
+    businesses: &[(&BusinessText, &Outline)],
+    report: &mut Report,
+) {
+    let mut others: HashMap<&str, usize> = HashMap::new();
+    for source in all.iter().flat_map(|text| &text.defaults) {
+        *others.entry(&source.path).or_default() += 1;
+    }
+    let mut lacking = HashMap::new();
+    for (text, outline) in businesses {
+        for (problem, spot) in &outline.idle_translations {
+            let (path, place) = spot.in_file(text);
+            let count = lacking.entry((path, place)).or_insert(0);
+            *count += 1;
+            if others.get(path) == Some(count) {
+                report.error(&spot.locate(text), problem.clone());
+            }
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::files::BusinessPath;
 use super::format::BusinessFile;
 use super::read::Read;
+use super::translations;
 use super::yaml::{self, Node, Yaml};
 use crate::diagnostics::{Problem, Report, Source};
 
@@ -28,6 +29,7 @@ const NEVER_SHARED: [&str; 4] = ["id", "domain", "former_slugs", "former_domains
 pub(super) struct Defaults(HashMap<String, Option<Arc<Node>>>);
 
 /// A business's own YAML, and the defaults above it from the farthest to the nearest.
+#[derive(Clone)]
 pub struct Layers {
     /// Its own file.
     pub own: Node,
@@ -104,7 +106,7 @@ impl Layers {
     pub fn merged(&self) -> Cow<'_, Node> {
         self.inherited()
             .map_or(Cow::Borrowed(&self.own), |farther| {
-                Cow::Owned(merge(farther, &self.own, &LISTS_THAT_ADD_UP))
+                Cow::Owned(merge_files(farther, &self.own))
             })
     }
 
@@ -123,10 +125,13 @@ impl Layers {
             .iter()
             .filter(|node| matches!(node.value, Yaml::Map(_)));
         let farthest = Node::clone(farther.next()?);
-        Some(farther.fold(farthest, |merged, nearer| {
-            merge(merged, nearer, &LISTS_THAT_ADD_UP)
-        }))
+        Some(farther.fold(farthest, |merged, nearer| merge_files(merged, nearer)))
     }
+}
+
+fn merge_files(mut farther: Node, nearer: &Node) -> Node {
+    translations::drop_outdated(&mut farther, nearer);
+    merge(farther, nearer, &LISTS_THAT_ADD_UP)
 }
 
 fn merge(farther: Node, nearer: &Node, adding: &[(&str, Option<&str>)]) -> Node {

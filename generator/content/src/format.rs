@@ -8,6 +8,7 @@ use super::booking::BookingEntry;
 use super::choice::ChoiceEntry;
 use super::products::{Encoding, ProductEntry};
 use super::read::section;
+use super::translations::{ByName, Translation};
 use super::typed_hours::TypedHours;
 use super::values::*;
 use crate::diagnostics::Located;
@@ -49,10 +50,14 @@ section! {
         former_slugs: Vec<Located<Slug>>,
         /// True publishes nothing about the business.
         draft: Option<bool>,
+        /// The slug of the brand of which this is a branch.
+        branch_of: Option<Located<Slug>>,
         /// A schema.org LocalBusiness type, such as Plumber or Restaurant.
         r#type: Option<BusinessType>,
         /// The language of this content, such as en or pt-BR. The default is en.
         language: Option<Language>,
+        /// Its words in other languages, by their codes.
+        translations: ByName<Translation>,
         /// One sentence: what the business does, and where.
         summary: Option<Line>,
         /// A longer introduction, in Markdown.
@@ -142,7 +147,7 @@ section! {
 
 section! {
     /// A link.
-    #[derive(Debug, Serialize)]
+    #[derive(Clone, Debug, Serialize)]
     Link {
         /// What the link is, such as "Menu".
         label: Line,
@@ -153,7 +158,7 @@ section! {
 
 section! {
     /// A postal address.
-    #[derive(Debug, Serialize)]
+    #[derive(Clone, Debug, Serialize)]
     Address {
         /// The street, with the number.
         street: Option<Line>,
@@ -210,7 +215,7 @@ section! {
 
 section! {
     /// Where a business works. A place is served if any rule matches.
-    #[derive(Debug, Serialize)]
+    #[derive(Clone, Debug, Serialize)]
     ServiceArea {
         /// Names of towns or districts.
         places: Vec<Line>,
@@ -231,7 +236,7 @@ section! {
         /// What is included, in Markdown.
         description: Option<Markdown>,
         /// Such as 120, "from 90", "80-120", "95/hour", "90 + VAT", "free" or "on request".
-        price: Option<Located<Line>>,
+        price: Option<Located<TypedPrice>>,
         /// How long it takes, such as "60 min".
         duration: Option<Duration>,
         /// Bookings of this service at one time, if fewer than the business takes in all.
@@ -243,7 +248,7 @@ section! {
 
 section! {
     /// A question and its answer.
-    #[derive(Debug, Serialize)]
+    #[derive(Clone, Debug, Serialize)]
     Faq {
         /// As a customer would ask it.
         question: Located<Line>,
@@ -256,7 +261,7 @@ section! {
 
 section! {
     /// One of the business's terms.
-    #[derive(Debug, Serialize)]
+    #[derive(Clone, Debug, Serialize)]
     Policy {
         /// Such as "Warranty".
         title: Line,
@@ -338,7 +343,7 @@ section! {
 
 section! {
     /// For publishing to the MCP Registry.
-    #[derive(Default)]
+    #[derive(Clone, Default)]
     Registry {
         /// The public key, in base64, that proves the domain is yours.
         public_key: Option<RegistryProof>,

@@ -12,9 +12,6 @@ use super::values::{Host, Slug};
 use super::yaml::{self, Node, Yaml};
 use crate::diagnostics::{Location, Report};
 
-/// Stands for any new file, so that the defaults above it are loaded.
-const NEW_FILE: &str = "content/businesses/new.yaml";
-
 /// The businesses' files, and the defaults that a new one would get.
 pub struct Inventory {
     /// Every business's file.
@@ -30,29 +27,37 @@ pub struct ExistingFile {
     pub path: String,
     /// From its name.
     pub slug: Slug,
-    /// Its keys with the defaults applied, unless it cannot be read.
+    /// Its own keys, unless it cannot be read.
+    pub own: Option<Node>,
+    /// The same with the defaults applied.
     pub keys: Option<Node>,
 }
 
 impl Inventory {
-    /// Reads what can be read. Faults are left for `check` to report.
-    pub fn take(root: &Path) -> Self {
+    /// Reads what can be read. Faults are left for `check` to report. New files are to go into
+    /// `folder`, which is given from the project's root.
+    pub fn take(root: &Path, folder: &str) -> Self {
+        // It stands for any of them, so that the defaults above it are loaded.
+        let new_file = format!("{folder}/new.yaml");
         let faults = &mut Report::default();
         let mut paths = files::find(root, faults);
         let count = paths.len();
         paths.extend(Slug::from_name("new").map(|slug| BusinessPath {
-            path: root.join(NEW_FILE),
-            shown: NEW_FILE.into(),
+            path: root.join(&new_file),
+            shown: new_file,
             slug,
         }));
         let defaults = Defaults::load(root, &paths, faults);
         let read = |file: BusinessPath| {
             let own = yaml::read_file(&file.path, &file.shown, faults);
             let layers = own.clone().and_then(|own| defaults.under(own, &file.shown));
-            let keys = layers.map(|layers| layers.merged().into_owned()).or(own);
+            let keys = layers
+                .map(|layers| layers.merged().into_owned())
+                .or(own.clone());
             ExistingFile {
                 path: file.shown,
                 slug: file.slug,
+                own,
                 keys,
             }
         };
@@ -78,14 +83,14 @@ impl Inventory {
         }
     }
 
-    /// The keys that a new file in `content/businesses/` inherits. Nothing if a `_defaults.yaml`
-    /// there is broken.
-    pub fn inherited(&self) -> Option<Node> {
+    /// The keys that a file in that folder, or beside an existing one, inherits. Nothing if a
+    /// `_defaults.yaml` above it is broken.
+    pub fn inherited_by(&self, path: &str) -> Option<Node> {
         let own = Node {
             value: Yaml::Map(Vec::new()),
-            at: Location::file(NEW_FILE),
+            at: Location::file(path),
         };
-        Some(self.defaults.under(own, NEW_FILE)?.merged().into_owned())
+        Some(self.defaults.under(own, path)?.merged().into_owned())
     }
 
     /// What `check` would say of a file with this text.

@@ -4,6 +4,7 @@
 mod actions;
 pub mod advice;
 pub mod booking;
+mod brands;
 mod business;
 mod business_text;
 pub mod choice;
@@ -12,7 +13,6 @@ mod defaults;
 pub mod diagnostics;
 mod files;
 pub mod format;
-pub mod hours;
 mod idle_keys;
 pub mod inventory;
 mod logo;
@@ -30,6 +30,7 @@ mod schedule;
 pub mod schema;
 pub mod sheet;
 mod sources;
+pub mod translations;
 mod typed_hours;
 mod unheard;
 pub mod values;
@@ -47,6 +48,7 @@ use format::SiteFile;
 pub use logo::Logo;
 pub use notify::distinct;
 pub use outline::Outline;
+pub use shopsign_model::typed::hours;
 pub use sources::Sources;
 
 use diagnostics::{Report, Severity, Source};
@@ -97,8 +99,8 @@ impl Project {
             .zip(&all)
             .filter_map(|(text, (read, _))| Some((text, &read.as_ref()?.1)));
         let mut clashes = Report::default();
+        check_between(&sources, &Vec::from_iter(outlines), &mut clashes);
         let site = sources.site.map(|(site, _)| site);
-        check_between(site.as_ref(), &Vec::from_iter(outlines), &mut clashes);
         let mut businesses = Vec::new();
         for (read, found) in all {
             businesses.extend(read.map(|(business, _)| business));

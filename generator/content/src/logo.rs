@@ -9,6 +9,7 @@ const MOST_MEBIBYTES: u64 = 2;
 const EXTENSIONS: [&str; 6] = ["svg", "png", "jpg", "jpeg", "webp", "gif"];
 
 /// An image, and the name under which it is published.
+#[derive(Clone)]
 pub struct Logo {
     /// `logo.svg`, `logo.png` and so on.
     pub file_name: String,

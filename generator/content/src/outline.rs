@@ -20,6 +20,10 @@ pub struct Outline {
     pub(super) draft: bool,
     /// Whether it is advertised on the site's host.
     pub(super) needs_shared_host: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) brand: Option<Marked>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) idle_translations: Vec<(Problem, Spot)>,
     logo: Option<Marked>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     product_files: Vec<(Marked, Hash)>,
@@ -58,6 +62,10 @@ impl Outline {
             hosts: business.hosts().map(|host| mark(host, &host.at)).collect(),
             draft: business.draft,
             needs_shared_host: business.domain.is_none() || business.domain_pending,
+            brand: (business.brand.as_ref()).map(|brand| mark(brand, &brand.at)),
+            idle_translations: (business.translations.idle.iter())
+                .map(|idle| (idle.value.clone(), Spot::of(&idle.at, text)))
+                .collect(),
             logo: business
                 .logo
                 .as_ref()
@@ -118,6 +126,12 @@ impl Spot {
             line: before.matches('\n').count(),
             columns: (start, start + length),
         }
+    }
+
+    /// The path of its file, and its line and column there.
+    pub(super) fn in_file(self, text: &BusinessText) -> (&str, (usize, usize)) {
+        let source = text.files().nth(self.file).unwrap_or(&text.own);
+        (&source.path, (self.line, self.columns.0))
     }
 
     pub(super) fn locate(self, text: &BusinessText) -> Location {

@@ -12,7 +12,7 @@ use super::values::*;
 use crate::diagnostics::{Located, Problem, Report};
 
 /// The keys are those of the content, with their values normalised. See [`BusinessFile`].
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[allow(missing_docs)]
 pub struct Profile {
     pub name: String,
@@ -44,7 +44,7 @@ pub struct Profile {
 }
 
 /// See [`ServiceEntry`].
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[allow(missing_docs)]
 pub struct Service {
     pub name: Located<Line>,
@@ -60,7 +60,7 @@ pub struct Service {
 }
 
 /// An entry of `booking.classes`.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[allow(missing_docs)]
 pub struct ClassTimes {
     #[serde(serialize_with = "as_text")]
@@ -74,7 +74,7 @@ fn as_text<S: Serializer>(starts: &Schedule, serializer: S) -> Result<S::Ok, S::
 }
 
 /// An entry of `special_hours`.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct SpecialDays {
     date: Option<Date>,
     from: Option<Date>,
@@ -84,7 +84,7 @@ pub struct SpecialDays {
 }
 
 /// An entry of `other_hours`.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct PartsHours {
     name: String,
     hours: Option<String>,
@@ -92,7 +92,7 @@ pub struct PartsHours {
 }
 
 /// How customers book.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Booking {
     /// An outside booking page.
     pub url: Option<WebUrl>,
@@ -149,7 +149,7 @@ impl Profile {
             service
         };
         let services = file.services.into_iter().map(service).collect();
-        Self {
+        let mut profile = Self {
             name,
             r#type: file.r#type.unwrap_or_default(),
             language: file.language.unwrap_or_default(),
@@ -168,8 +168,8 @@ impl Profile {
             timezone: file.timezone,
             hours: hours.regular.as_ref().map(ToString::to_string),
             hours_note: file.hours_note,
-            special_hours: hours.special.iter().map(SpecialDays::of).collect(),
-            other_hours: other_hours.iter().map(PartsHours::of).collect(),
+            special_hours: Vec::new(),
+            other_hours: Vec::new(),
             service_area: file.service_area.filter(|area| {
                 !area.places.is_empty() || !area.postal_codes.is_empty() || area.radius_km.is_some()
             }),
@@ -196,7 +196,15 @@ impl Profile {
                         .map(|rules| Duration(rules.cancel_until))
                         .filter(|it| it.0 > 0),
                 }),
-        }
+        };
+        profile.set_hours(hours, other_hours);
+        profile
+    }
+
+    /// Those of them that have names or notes.
+    pub(super) fn set_hours(&mut self, hours: &Hours, other_hours: &[OtherHours]) {
+        self.special_hours = hours.special.iter().map(SpecialDays::of).collect();
+        self.other_hours = other_hours.iter().map(PartsHours::of).collect();
     }
 }
 

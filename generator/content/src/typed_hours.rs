@@ -25,7 +25,7 @@ impl Read for TypedStarts {
     }
 
     fn schema() -> Value {
-        TypedHours::schema()
+        schema("starts")
     }
 }
 
@@ -35,9 +35,13 @@ impl Read for TypedHours {
     }
 
     fn schema() -> Value {
-        let lines = json!({ "anyOf": [Option::<Line>::schema(), { "type": "array", "items": Option::<Line>::schema() }] });
-        json!({ "anyOf": [Line::schema(), lines["anyOf"][1], { "type": "object", "additionalProperties": lines }] })
+        schema("hours")
     }
+}
+
+fn schema(format: &str) -> Value {
+    let lines = json!({ "anyOf": [Option::<Line>::schema(), { "type": "array", "items": Option::<Line>::schema() }] });
+    json!({ "anyOf": [Line::schema(), lines["anyOf"][1], { "type": "object", "additionalProperties": lines }], "x-format": format })
 }
 
 /// `overlay` reads the days that a nearer file lays over those of its `_defaults.yaml`.

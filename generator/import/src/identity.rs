@@ -1,10 +1,10 @@
 //! Tells whether two records are of one business.
 
+use serde_json::Value;
 use sha2::{Digest, Sha256};
-use shopsign_content::yaml::Node;
 
 use super::listing::Listing;
-use super::text::folded;
+use super::text::{folded, from_html};
 
 /// Holds the fingerprint, by which a business is recognised after its file has been edited.
 pub(super) const FINGERPRINT_KEY: &str = "x-import";
@@ -13,12 +13,12 @@ pub(super) const STORE_CODE_KEY: &str = "x-store-code";
 const LAST_DIGITS: usize = 7;
 
 /// Each part is folded, and is empty if it is not known.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Identity {
     pub(super) name: String,
     pub(super) city: String,
     pub(super) fingerprint: String,
-    store_code: String,
+    pub(super) store_code: String,
     street: String,
     phone: String,
 }
@@ -52,23 +52,19 @@ impl Identity {
         }
     }
 
-    pub(super) fn of_file(keys: &Node) -> Self {
-        let text = |path: &[&str]| {
-            path.iter()
-                .try_fold(keys, |node, key| node.get(key))
-                .and_then(|node| node.text())
-                .unwrap_or_default()
-        };
+    /// From a file's keys, or from those that it was last imported with.
+    pub(super) fn of_keys(keys: &Value) -> Self {
         let parts = [
-            &["name"][..],
-            &[STORE_CODE_KEY],
-            &["address", "street"],
-            &["address", "city"],
-            &["phone"],
+            &keys["name"],
+            &keys[STORE_CODE_KEY],
+            &keys["address"]["street"],
+            &keys["address"]["city"],
+            &keys["phone"],
         ];
+        let parts = parts.map(|part| from_html(part.as_str().unwrap_or_default()));
         Self {
-            fingerprint: text(&[FINGERPRINT_KEY]).into(),
-            ..Self::new(parts.map(text))
+            fingerprint: keys[FINGERPRINT_KEY].as_str().unwrap_or_default().into(),
+            ..Self::new(parts.each_ref().map(String::as_str))
         }
     }
 
@@ -81,14 +77,17 @@ impl Identity {
             store_code: folded(store_code).trim_start_matches('0').into(),
             street: folded(street),
             city: folded(city),
-            phone: phone
-                .chars()
-                .rev()
-                .filter(char::is_ascii_digit)
-                .take(LAST_DIGITS)
-                .collect(),
+            phone: last_digits(phone),
             fingerprint: String::new(),
         }
+    }
+
+    /// Whether a business with the same store code is this one. Two chains may both have a store 1.
+    pub(super) fn shares_anything_with(&self, other: &Self) -> bool {
+        let same = |one: &str, other: &str| !one.is_empty() && one == other;
+        same(&self.name, &other.name)
+            || same(&self.phone, &other.phone)
+            || (same(&self.street, &other.street) && self.city == other.city)
     }
 
     /// Whether a business of the same name is this one. A branch of a chain must be shown to be,
@@ -107,4 +106,10 @@ impl Identity {
                 .unwrap_or(!is_branch),
         }
     }
+}
+
+/// Equal for the forms of one phone number.
+pub(super) fn last_digits(phone: &str) -> String {
+    let digits = phone.chars().rev().filter(char::is_ascii_digit);
+    digits.take(LAST_DIGITS).collect()
 }

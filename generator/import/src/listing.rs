@@ -57,6 +57,12 @@ pub(super) struct Listing {
     pub(super) faqs: Vec<(String, String)>,
     pub(super) credentials: Vec<String>,
     pub(super) booking_url: String,
+    /// The keys of which the source says nothing, so that an update removes none of them.
+    pub(super) unstated: Vec<&'static str>,
+    /// The keys whose values are too doubtful to be published unseen.
+    pub(super) doubted: Vec<&'static str>,
+    /// Whether that is so of the business as a whole.
+    pub(super) is_unsure: bool,
     /// What a person should look at, by the content's key, or by none.
     pub(super) notes: Vec<(&'static str, String)>,
 }

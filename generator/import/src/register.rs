@@ -8,6 +8,7 @@ use shopsign_content::values::Slug;
 use shopsign_content::yaml::Yaml;
 
 use super::identity::Identity;
+use super::ledger::Ledger;
 use super::listing::Listing;
 
 /// Leaves room in a slug for what tells a branch from the others.
@@ -20,10 +21,12 @@ pub(super) struct Register {
     /// Slugs, former slugs and ids.
     taken: HashSet<String>,
     by_name: HashMap<String, Vec<Known>>,
+    by_store_code: HashMap<String, Vec<Known>>,
     path_by_fingerprint: HashMap<String, String>,
     unreadable_by_slug: HashMap<String, String>,
 }
 
+#[derive(Clone)]
 struct Known {
     identity: Identity,
     path: String,
@@ -31,12 +34,15 @@ struct Known {
 }
 
 impl Register {
-    pub(super) fn of(files: &[ExistingFile]) -> Self {
+    pub(super) fn of(files: &[ExistingFile], ledger: &Ledger) -> Self {
         let mut register = Self {
             taken: RESERVED_SLUGS.map(String::from).into(),
             ..Self::default()
         };
-        for ExistingFile { path, slug, keys } in files {
+        for file @ ExistingFile {
+            path, slug, keys, ..
+        } in files
+        {
             register.taken.insert(slug.to_string());
             let Some(keys) = keys else {
                 register
@@ -53,11 +59,15 @@ impl Register {
                     .filter_map(|name| name.text())
                     .map(|name| name.trim().to_owned()),
             );
-            register.remember(Known {
-                identity: Identity::of_file(keys),
-                path: path.clone(),
-                is_new: false,
-            });
+            // Its source knows nothing of what was edited by hand.
+            let imported = ledger.get(file).map(|record| &record.keys);
+            for keys in [&keys.to_json()].into_iter().chain(imported) {
+                register.remember(Known {
+                    identity: Identity::of_keys(keys),
+                    path: path.clone(),
+                    is_new: false,
+                });
+            }
         }
         register
     }
@@ -74,6 +84,10 @@ impl Register {
     fn remember(&mut self, known: Known) {
         self.path_by_fingerprint
             .insert(known.identity.fingerprint.clone(), known.path.clone());
+        if !known.identity.store_code.is_empty() {
+            let others = self.by_store_code.entry(known.identity.store_code.clone());
+            others.or_default().push(known.clone());
+        }
         self.by_name
             .entry(known.identity.name.clone())
             .or_default()
@@ -81,13 +95,25 @@ impl Register {
     }
 
     /// The file that has this business. `chain` is every business of its name in its source, itself
-    /// included.
+    /// included. A store code that no other there has follows it wherever it moves.
     pub(super) fn find(
         &self,
         listing: &Listing,
         identity: &Identity,
         chain: &[Identity],
+        has_own_code: bool,
     ) -> Option<&str> {
+        let with_same_code = || {
+            let holders = self
+                .by_store_code
+                .get(&identity.store_code)
+                .filter(|_| has_own_code)?;
+            let alike = holders
+                .iter()
+                .filter(|it| identity.shares_anything_with(&it.identity));
+            let paths = HashSet::<_>::from_iter(alike.map(|known| &known.path));
+            paths.iter().next().copied().filter(|_| paths.len() == 1)
+        };
         let at_same_place = || {
             let mut namesakes = self.by_name.get(&identity.name)?.iter();
             namesakes
@@ -99,6 +125,7 @@ impl Register {
             || slugs(listing, identity, chain).find_map(|slug| self.unreadable_by_slug.get(&*slug));
         self.path_by_fingerprint
             .get(&identity.fingerprint)
+            .or_else(with_same_code)
             .or_else(at_same_place)
             .or_else(unreadable)
             .map(|path| &**path)

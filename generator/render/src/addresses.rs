@@ -79,6 +79,8 @@ impl SiteAddresses {
 pub struct Addresses {
     /// The page, with a trailing slash.
     pub page: String,
+    /// The same in the original language, beside which lie the files that no translation has.
+    pub root: String,
     /// The MCP endpoint.
     pub mcp: String,
     /// What REST paths are added to.
@@ -114,11 +116,35 @@ impl Addresses {
                 .replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "-"),
             llms: format!("{page}llms.txt"),
             openapi: format!("{page}openapi.json"),
+            root: page.clone(),
             page,
         }
     }
 
-    /// A file in the business's document root.
+    /// Those of a translation. What is posted to them is answered in its language.
+    pub fn in_language(&self, language: &str) -> Self {
+        let page = format!("{}{language}/", self.root);
+        Self {
+            api: format!("{}/{language}", self.api),
+            llms: format!("{page}llms.txt"),
+            page,
+            ..self.clone()
+        }
+    }
+
+    /// For each of a business's editions, where these are the original's.
+    pub fn of_editions(&self, business: &Business) -> Vec<Self> {
+        let translations = business.translations.editions.iter();
+        let translated = translations.map(|it| self.in_language(&it.profile.language));
+        [self.clone()].into_iter().chain(translated).collect()
+    }
+
+    /// A file that is the same in every language.
+    pub fn shared(&self, path: &str) -> String {
+        format!("{}{path}", self.root)
+    }
+
+    /// A file beside the page.
     pub fn file(&self, path: &str) -> String {
         format!("{}{path}", self.page)
     }

@@ -1,7 +1,7 @@
 //! Each operation's contract in words, for llms.txt and the profile.
 
 use serde::Serialize;
-use shopsign_model::manifest::{Action, Field, FieldType};
+use shopsign_model::manifest::{Action, Choice, Field, FieldType};
 use shopsign_model::operations::Definition;
 
 use super::addresses::Addresses;
@@ -63,7 +63,9 @@ fn rules(field: &Field) -> String {
     let choices: Vec<String> = field
         .choices
         .iter()
-        .map(|choice| format!("`{}`", choice.value))
+        .filter(|_| field.kind == FieldType::Choice)
+        .flat_map(Choice::spellings)
+        .map(|value| format!("`{value}`"))
         .collect();
     let rules = [
         Some(kind.into()),

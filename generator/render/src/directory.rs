@@ -5,9 +5,22 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::discovery::links;
-use super::{File, Listing, Site, shortened};
+use super::style::Style;
+use super::{File, Listing, Site, policy, shortened};
 
 const PER_PAGE: usize = 200;
+/// Fewer are seen at a glance.
+const FEWEST_SEARCHED: usize = 13;
+const SEARCH: &str = include_str!("directory_search.js");
+
+/// With a policy that allows the search, if there is one.
+pub(super) fn style(site: &Site<'_>, count: usize) -> Result<Style> {
+    let mut style = Style::clone(&*site.own_style()?);
+    if count >= FEWEST_SEARCHED {
+        style.policy = policy::with_script(&style.policy, SEARCH);
+    }
+    Ok(style)
+}
 
 fn path(page: usize) -> String {
     if page == 0 {
@@ -36,7 +49,11 @@ pub(super) fn render(site: &Site<'_>, listings: &[&Listing]) -> Result<Vec<File>
 
     let mut context = site.context();
     context.insert("words", site.theme.words(&site.language()));
-    context.insert("style", &site.own_style()?);
+    context.insert("style", &style(site, listings.len())?);
+    context.insert(
+        "search",
+        &(listings.len() >= FEWEST_SEARCHED).then_some(SEARCH),
+    );
     context.insert("links", &links::of_root(&root));
     context.insert("count", &listings.len());
     context.insert("pages", &Vec::from_iter(tabs));

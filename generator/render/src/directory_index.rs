@@ -6,52 +6,63 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
-use shopsign_model::manifest::{Blob, Card, Directory, Opening, Part, Place};
+use shopsign_content::profile::Profile;
+use shopsign_model::manifest::{Blob, Card, Directory, Part, Place};
 use shopsign_model::search::{Fact, SearchIndex};
 
-use super::{Listing, Subject, search};
+use super::{Listing, Subject, manifest, search};
 
 /// What the directory needs of a business, beside its [`Listing`].
 #[derive(Serialize, Deserialize)]
 pub(super) struct Listed {
-    /// With no region.
-    language: String,
     kind: String,
-    about: String,
+    /// For each of its languages, with no region: that, its name, and what it is about.
+    words: Vec<[String; 3]>,
     place: Place,
-    /// An [`Opening`], as text by which equal ones are found.
+    /// An `Opening`, as text by which equal ones are found.
     opening: Box<RawValue>,
 }
 
 impl Listed {
     pub(super) fn of(subject: &Subject<'_>) -> Result<Self> {
-        let profile = &subject.business.profile;
-        let services = profile
-            .services
-            .iter()
-            .flat_map(|service| [&service.name.value].into_iter().chain(&service.keywords));
-        let about = profile
-            .summary
-            .iter()
-            .chain(profile.address.iter().flat_map(|address| &address.city))
-            .chain(services);
+        let business = subject.business;
         Ok(Self {
-            language: profile.language.primary().into(),
-            kind: search::trade(profile),
-            about: about.map(|text| &**text).collect::<Vec<_>>().join(". "),
+            kind: search::trade(&business.profile),
+            words: business.editions().map(|it| words(&it.profile)).collect(),
             place: subject.manifest.place.clone(),
-            opening: to_raw_value(&Opening::of(&subject.manifest))?,
+            opening: to_raw_value(&manifest::opening(business))?,
         })
     }
+}
+
+fn words(profile: &Profile) -> [String; 3] {
+    let services = profile
+        .services
+        .iter()
+        .flat_map(|service| [&service.name.value].into_iter().chain(&service.keywords));
+    let about = profile
+        .summary
+        .iter()
+        .chain(profile.address.iter().flat_map(|address| &address.city))
+        .chain(services);
+    [
+        profile.language.primary().into(),
+        profile.name.clone(),
+        about.map(|text| &**text).collect::<Vec<_>>().join(". "),
+    ]
 }
 
 /// `businesses` are in order of slug.
 pub(super) fn parts(businesses: &[(&Listing, &Listed)]) -> Result<[(Part, Vec<u8>); 2]> {
     let (mut cards, mut openings) = (Vec::new(), Vec::new());
     let mut opening_places = HashMap::new();
-    let mut by_language: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    let mut by_language: BTreeMap<&str, (Vec<usize>, Vec<_>)> = BTreeMap::new();
     for (at, (listing, listed)) in businesses.iter().enumerate() {
-        by_language.entry(&listed.language).or_default().push(at);
+        for [language, name, about] in &listed.words {
+            let (members, entries) = by_language.entry(language).or_default();
+            members.push(at);
+            entries.push((Fact::new("", name, about.clone()), listed.kind.clone()));
+        }
         let opening = *opening_places
             .entry(listed.opening.get())
             .or_insert(openings.len());
@@ -67,16 +78,11 @@ pub(super) fn parts(businesses: &[(&Listing, &Listed)]) -> Result<[(Part, Vec<u8
             opening,
         });
     }
-    let entry = |&at: &usize| {
-        let (listing, listed) = businesses[at];
+    let index = |(language, (members, entries))| {
         (
-            Fact::new("", &listing.name, listed.about.clone()),
-            listed.kind.clone(),
+            members,
+            SearchIndex::build(language, entries).without_text(),
         )
-    };
-    let index = |(language, members): (&str, Vec<usize>)| {
-        let index = SearchIndex::build(language, members.iter().map(entry).collect());
-        (members, index.without_text())
     };
     let (mut written, mut runs) = (Vec::new(), Vec::new());
     for run in cards.chunks(Directory::CARDS_IN_A_RUN) {

@@ -3,8 +3,9 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use shopsign_content::yaml::{Node, Yaml};
 use shopsign_content::{Business, schema};
-use shopsign_model::drafts::EDITABLE_KEYS;
+use shopsign_model::drafts::{EDITABLE_KEYS, EDITABLE_OF_STAFF};
 use shopsign_model::manifest::{Content, Editing};
 
 use super::{Site, pruned};
@@ -38,6 +39,11 @@ fn describe(key: &str, schema: &Value, is_required: bool, depth: usize, rows: &m
     let list =
         Some(&schema["anyOf"][0]).filter(|first| first["type"].to_string().contains("array"));
     let item = list.map_or(schema, |list| &list["items"]);
+    let below = if key == "translations" {
+        &item["additionalProperties"]
+    } else {
+        item
+    };
     rows.push(json!({
         "indent": "  ".repeat(depth),
         "key": key,
@@ -46,7 +52,7 @@ fn describe(key: &str, schema: &Value, is_required: bool, depth: usize, rows: &m
         "help": schema["description"],
         "examples": item.get("examples").unwrap_or(&json!([])),
     }));
-    for (key, member) in item["properties"].as_object().into_iter().flatten() {
+    for (key, member) in below["properties"].as_object().into_iter().flatten() {
         let is_required = item["required"]
             .as_array()
             .is_some_and(|required| required.iter().any(|name| name == key));
@@ -55,14 +61,25 @@ fn describe(key: &str, schema: &Value, is_required: bool, depth: usize, rows: &m
 }
 
 pub(super) fn content(business: &Business) -> Content {
-    let editable = |keys: Option<&shopsign_content::yaml::Node>| {
+    let editable = |keys: Option<&Node>| {
         let entries = EDITABLE_KEYS
             .iter()
             .filter_map(|&key| Some((key, keys?.get(key)?.to_json())));
-        pruned(entries.collect())
+        let mut editable: Value = entries.collect();
+        let staff = keys.and_then(|keys| keys.get("booking")?.get("staff"));
+        let staff = staff.map(Yaml::items).unwrap_or_default().iter();
+        editable["booking"] = json!({ "staff": Vec::from_iter(staff.map(hours_of)) });
+        pruned(editable)
     };
     Content::new(
         &editable(Some(&business.layers.own)),
         &editable(business.layers.inherited().as_ref()),
     )
+}
+
+/// Not their calendars or their addresses.
+fn hours_of(staff: &Node) -> Value {
+    let keys = ["name"].into_iter().chain(EDITABLE_OF_STAFF);
+    keys.filter_map(|key| Some((key, staff.get(key)?.to_json())))
+        .collect()
 }

@@ -124,7 +124,9 @@ pub(super) fn error_page(site: &Site<'_>) -> Result<Template> {
 
 /// `typed` is the action before it was worded.
 fn form<'a>(subject: &Subject<'a>, action: &'a Action, typed: &Action) -> Form<'a> {
+    // The form's address says which language it is in.
     let fields = action.fields.iter().zip(&typed.fields);
+    let fields = fields.filter(|(field, _)| field.kind != FieldType::Language);
     Form {
         name: &action.name,
         title: &action.title,
@@ -147,20 +149,15 @@ fn products(subject: &Subject<'_>) -> Vec<Choice> {
             .price
             .iter()
             .map(|it| price_for_people(it, subject.business, subject.words));
-        Choice {
-            value: item.sku.clone(),
-            label: Vec::from_iter([product.name_of(item)].into_iter().chain(price)).join(" · "),
-        }
+        let label = Vec::from_iter([product.name_of(item)].into_iter().chain(price));
+        Choice::new(&item.sku, &label.join(" · "))
     };
     each.map(choice).collect()
 }
 
 fn control<'a>(field: &'a Field, is_owners: bool, subject: &Subject<'a>) -> Control<'a> {
     let words = subject.words;
-    let choice = |(value, word): (&str, &str)| Choice {
-        value: value.into(),
-        label: words.get(word).into(),
-    };
+    let choice = |(value, word): (&str, &str)| Choice::new(value, words.get(word));
     let choices = match field.kind {
         FieldType::Boolean => [("true", "yes"), ("false", "no")].map(choice).into(),
         FieldType::Product => products(subject),

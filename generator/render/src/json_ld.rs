@@ -6,6 +6,7 @@ use shopsign_content::profile::{Profile, Service};
 use shopsign_content::values::{Amount, Markdown, Price};
 use shopsign_model::hours::OtherHours;
 
+use super::chain::Sign;
 use super::products::title_key;
 use super::subject::JsonLd;
 use super::{File, Subject, json_ld_hours, pruned};
@@ -59,7 +60,7 @@ fn business(subject: &Subject<'_>) -> Value {
     ];
     let mut node = json!({
         "@type": profile.r#type,
-        "@id": addresses.file("#business"),
+        "@id": addresses.shared("#business"),
         "name": profile.name,
         "description": profile.summary.as_deref().map(String::from).or_else(|| profile.description.as_ref().map(Markdown::plain)),
         "url": profile.website.as_deref().unwrap_or(&addresses.page),
@@ -79,6 +80,13 @@ fn business(subject: &Subject<'_>) -> Value {
         json!({ "@type": "LocationFeatureSpecification", "name": other.name, "value": true, "hoursAvailable": hours })
     };
     node["amenityFeature"] = subject.business.other_hours.iter().map(feature).collect();
+    let family = subject.family;
+    node["parentOrganization"] = family.brand.map(relative).into();
+    node["subOrganization"] = family
+        .branches
+        .iter()
+        .map(|it| relative(&it.sign))
+        .collect();
     node["areaServed"] = areas(profile).into();
     node["makesOffer"] = profile
         .services
@@ -99,6 +107,12 @@ fn business(subject: &Subject<'_>) -> Value {
         .map(|(name, url)| json!({ "@type": "PropertyValue", "name": name, "value": url }))
         .collect();
     node
+}
+
+/// Its own page has the rest, under the same id.
+fn relative(sign: &Sign) -> Value {
+    let face = sign.original();
+    json!({ "@type": "Organization", "@id": format!("{}#business", face.page), "name": face.name, "url": face.page })
 }
 
 fn areas(profile: &Profile) -> Vec<Value> {
@@ -173,11 +187,11 @@ fn mcp_server(subject: &Subject<'_>) -> Value {
     let addresses = &subject.addresses;
     json!({
         "@type": ["SoftwareApplication", "WebAPI"],
-        "@id": addresses.file("#software-mcp"),
+        "@id": addresses.shared("#software-mcp"),
         "name": format!("{} MCP server", subject.business.profile.name),
         "applicationCategory": "BusinessApplication",
         "url": addresses.mcp,
         "documentation": addresses.openapi,
-        "provider": { "@id": addresses.file("#business") },
+        "provider": { "@id": addresses.shared("#business") },
     })
 }

@@ -1,10 +1,12 @@
 //! Makes each file of a site. Text comes from the theme's templates, and JSON from values.
 //! [`build`] puts the files in place.
 //!
-//! A new output is one module and one line in [`BUSINESS_OUTPUTS`] or [`SITE_OUTPUTS`].
+//! A new output is one module and one line in [`WORDED_OUTPUTS`], [`BUSINESS_OUTPUTS`] or
+//! [`SITE_OUTPUTS`].
 
 pub mod addresses;
 pub mod build;
+mod chain;
 mod contract;
 mod directory;
 mod directory_index;
@@ -27,6 +29,7 @@ mod policy;
 mod prepare;
 mod products;
 mod profile;
+pub mod report;
 mod roster;
 mod search;
 pub mod setup;
@@ -49,14 +52,19 @@ use trim::shortened;
 type BusinessOutput = fn(&Subject<'_>) -> Result<Vec<File>>;
 type SiteOutput = fn(&Site<'_>, &[&Listing]) -> Result<Vec<File>>;
 
-const BUSINESS_OUTPUTS: &[BusinessOutput] = &[
+/// Made in each of a business's languages.
+const WORDED_OUTPUTS: &[BusinessOutput] = &[
     page::render,
     products::render,
     profile::render,
     json_ld::render,
+    llms::render,
+];
+
+const BUSINESS_OUTPUTS: &[BusinessOutput] = &[
+    page::render_logo,
     openapi::render,
     setup::render,
-    llms::render,
     mcp_json::render,
     server_card::render,
     ai_catalog::render,
@@ -76,10 +84,17 @@ const SITE_OUTPUTS: &[SiteOutput] = &[
 
 /// A business's whole document root.
 fn business_files(subject: &Subject<'_>) -> Result<Vec<File>> {
-    gathered(
-        subject.site,
-        BUSINESS_OUTPUTS.iter().map(|output| output(subject)),
-    )
+    let own = WORDED_OUTPUTS.iter().chain(BUSINESS_OUTPUTS);
+    let mut files = gathered(subject.site, own.map(|output| output(subject)))?;
+    for translation in &subject.translations {
+        let outputs = WORDED_OUTPUTS.iter().map(|output| output(translation));
+        let language = &translation.business.profile.language;
+        let moved = |file: File| File::new(&format!("{language}/{}", file.path), file.bytes);
+        // A well-known address is so only at the top.
+        let all = gathered(subject.site, outputs)?.into_iter();
+        files.extend(all.filter(|file| !file.path.starts_with('.')).map(moved));
+    }
+    Ok(files)
 }
 
 /// The files for the site as a whole, which name the given businesses.

@@ -8,16 +8,18 @@ use shopsign_content::Business;
 use shopsign_content::places::holidays;
 use shopsign_content::read::Scalar;
 use shopsign_content::values::Language;
-use shopsign_model::manifest::{self, Contact, Identity, PageHeaders, Settings, Urls, Words};
+use shopsign_model::manifest::{self, Contact, Identity, Opening, PageHeaders, Settings, Urls};
 
 use super::addresses::Addresses;
+use super::chain::{self, Family};
 use super::discovery::{links, server_card};
 use super::style::Style;
-use super::{Site, editing, forms, language, place, search};
+use super::{Site, directory, forms, language, place, search};
 
-/// The site's part of the index.
+/// The site's part of the index, where its own page lists so many businesses.
 pub(super) fn settings(
     site: &Site<'_>,
+    listed: usize,
     languages: BTreeSet<&str>,
     holiday_places: BTreeSet<&str>,
 ) -> Result<Settings> {
@@ -36,7 +38,7 @@ pub(super) fn settings(
         runtime_url: site.addresses.runtime.clone(),
         page_headers: PageHeaders {
             link: links::header(&links::of_root(&site.addresses.root())),
-            policy: site.own_style()?.policy.clone(),
+            policy: directory::style(site, listed)?.policy,
         },
         error_page: forms::error_page(site)?,
         language: own.to_string(),
@@ -52,11 +54,12 @@ pub(super) fn settings(
 pub(super) fn of(
     site: &Site<'_>,
     business: &Business,
+    family: &Family<'_>,
     addresses: &Addresses,
-    words: &Words,
     style: &Style,
 ) -> manifest::Business {
     let profile = &business.profile;
+    let words = site.theme.words(&profile.language);
     manifest::Business {
         id: business.id.value.clone(),
         slug: business.slug.to_string(),
@@ -68,6 +71,7 @@ pub(super) fn of(
         hosts: business.hosts().map(|host| host.to_string()).collect(),
         name: profile.name.clone(),
         language: profile.language.to_string(),
+        language_field: business.language_field.clone(),
         timezone: profile.timezone.as_deref().map(String::from),
         urls: Urls {
             page: addresses.page.clone(),
@@ -83,6 +87,7 @@ pub(super) fn of(
         holiday_place: business.holiday_place(),
         holidays: None,
         place: place::of(business),
+        branches: chain::for_runtime(family, &profile.language),
         booking: business.booking.clone(),
         identity: Identity {
             name: format!(
@@ -118,10 +123,19 @@ pub(super) fn of(
         response_time: profile.response_time.as_deref().map(String::from),
         lead_prefix: business.lead_prefix.clone(),
         actions: forms::worded(&business.actions, words),
-        search: search::index(business, addresses, words),
+        search: search::index(business, family, addresses, words),
         product_items: (business.catalogue.products.iter())
             .map(|it| it.product.items.len())
             .sum(),
-        content: editing::content(business),
+        // Only the original's has it.
+        content: Default::default(),
+    }
+}
+
+pub(super) fn opening(business: &Business) -> Opening {
+    Opening {
+        hours: business.hours.clone(),
+        timezone: business.profile.timezone.as_deref().map(String::from),
+        holiday_place: business.holiday_place(),
     }
 }

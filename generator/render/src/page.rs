@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use shopsign_content::Logo;
 use shopsign_model::media_type::media_type;
 
 use super::facts::Facts;
@@ -16,17 +17,10 @@ const MOST_CATEGORIES: usize = 12;
 
 pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let logo = subject.business.logo.as_ref();
-    let inline = logo.filter(|logo| logo.bytes.len() <= LARGEST_INLINE_LOGO);
-    let inline = inline.map(|logo| {
-        format!(
-            "data:{};base64,{}",
-            media_type(&logo.file_name),
-            BASE64_STANDARD.encode(&logo.bytes)
-        )
-    });
+    let small = logo.filter(|logo| logo.bytes.len() <= LARGEST_INLINE_LOGO);
     let mut context = subject.context.clone();
     context.insert("facts", &Facts::for_people(subject.business, subject.words));
-    context.insert("logo", &inline.or_else(|| subject.logo_url()));
+    context.insert("logo", &small.map(inline).or_else(|| subject.logo_url()));
     context.insert("logo_url", &subject.logo_url());
     context.insert("json_ld", &subject.json_ld.for_script);
     if subject.overview.is_some() {
@@ -36,13 +30,19 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     }
     let forms = forms::on_page(subject, &context)?;
     context.insert("forms", &forms);
-    let page = File::new(
-        "index.html",
-        subject.site.theme.render("page.html", &context)?,
-    );
-    Ok(logo
-        .map(|logo| File::new(&logo.file_name, logo.bytes.clone()))
-        .into_iter()
-        .chain([page])
-        .collect())
+    let page = subject.site.theme.render("page.html", &context)?;
+    Ok(vec![File::new("index.html", page)])
+}
+
+/// As an address.
+pub(super) fn inline(logo: &Logo) -> String {
+    let encoded = BASE64_STANDARD.encode(&logo.bytes);
+    format!("data:{};base64,{encoded}", media_type(&logo.file_name))
+}
+
+pub(super) fn render_logo(subject: &Subject<'_>) -> Result<Vec<File>> {
+    let logo = subject.business.logo.iter();
+    Ok(Vec::from_iter(logo.map(|logo| {
+        File::new(&logo.file_name, logo.bytes.clone())
+    })))
 }

@@ -13,3 +13,21 @@ pub(super) fn origin(url: &str) -> &str {
         .nth(2)
         .map_or(url, |(at, _)| &url[..at])
 }
+
+/// A policy, widened for an inline script that fetches from its own origin.
+pub(super) fn with_script(policy: &str, script: &str) -> String {
+    let widen = |policy: String, (directive, source): (&str, String)| {
+        let widened = format!("{directive} {source}");
+        match policy.contains(directive) {
+            true if policy.contains(&widened) => policy,
+            true => policy.replacen(directive, &widened, 1),
+            false => format!("{policy}; {widened}"),
+        }
+    };
+    [
+        ("script-src", hash_source(script)),
+        ("connect-src", "'self'".into()),
+    ]
+    .into_iter()
+    .fold(policy.into(), widen)
+}

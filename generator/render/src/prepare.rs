@@ -1,32 +1,81 @@
-//! Makes a [`Subject`], once for each business.
+//! Makes a [`Subject`], once for each business and language.
 
 use anyhow::Result;
+use serde::Serialize;
 use shopsign_content::Business;
 use tera::Context;
 
 use super::addresses::Addresses;
+use super::chain::Family;
 use super::discovery::links;
 use super::facts::{Facts, price_for_agents};
 use super::products::Overview;
-use super::{Site, Subject, contract, forms, json_ld, manifest, profile};
+use super::{Site, Subject, contract, editing, forms, json_ld, manifest, profile};
+
+/// One of a business's languages, as templates get it.
+#[derive(Serialize)]
+struct Edition<'a> {
+    code: &'a str,
+    name: &'a str,
+    page: &'a str,
+}
 
 impl<'a> Subject<'a> {
-    /// Works out what several outputs share.
+    /// For what does not tell of other businesses.
     pub fn new(site: &'a Site<'a>, business: &'a Business) -> Result<Self> {
+        static ALONE: Family<'_> = Family {
+            brand: None,
+            branches: Vec::new(),
+        };
+        Self::in_family(site, business, &ALONE)
+    }
+
+    /// With its translations.
+    pub(crate) fn in_family(
+        site: &'a Site<'a>,
+        business: &'a Business,
+        family: &'a Family<'a>,
+    ) -> Result<Self> {
         let addresses = Addresses::of(&site.addresses, business);
-        let words = site.theme.words(&business.profile.language);
+        let all = addresses.of_editions(business);
+        let languages = business.editions().zip(&all).filter(|_| all.len() > 1);
+        let languages = Vec::from_iter(languages.map(|(edition, addresses)| Edition {
+            code: &edition.profile.language,
+            name: edition.profile.language.own_name(),
+            page: &addresses.page,
+        }));
+        let edition = |(edition, addresses): (&'a Business, &Addresses)| {
+            Self::in_one_language(site, edition, family, addresses.clone(), &languages)
+        };
+        let mut subject = edition((business, &addresses))?;
+        subject.manifest.content = editing::content(business);
+        let translations = business.editions().zip(&all).skip(1);
+        subject.translations = translations.map(edition).collect::<Result<_>>()?;
+        Ok(subject)
+    }
+
+    /// Works out what several outputs share.
+    fn in_one_language(
+        site: &'a Site<'a>,
+        business: &'a Business,
+        family: &'a Family<'a>,
+        addresses: Addresses,
+        languages: &[Edition<'_>],
+    ) -> Result<Self> {
+        let language = &business.profile.language;
+        let words = site.theme.words(language);
         let style = site.style(business.accent, [&addresses.page, &addresses.api])?;
-        let manifest = manifest::of(site, business, &addresses, words, &style);
+        let manifest = manifest::of(site, business, family, &addresses, &style);
         let mut context = Context::new();
         context.insert("business", &business.profile);
-        context.insert("direction", business.profile.language.direction());
+        context.insert("direction", language.direction());
+        context.insert("languages", languages);
+        context.insert("brand", &family.brand_in(language));
+        context.insert("branches", &family.branches_in(language));
         context.insert("addresses", &addresses);
         context.insert("links", &links::of_business(&addresses));
         context.insert("style", &style);
-        context.insert_value(
-            "words",
-            site.theme.words_for_templates(&business.profile.language),
-        );
+        context.insert_value("words", site.theme.words_for_templates(language));
         context.insert("facts", &Facts::for_agents(business, site.theme.english()));
         context.insert(
             "actions",
@@ -38,6 +87,8 @@ impl<'a> Subject<'a> {
             overview: Overview::of(business, &addresses, ToString::to_string),
             site,
             business,
+            family,
+            translations: Vec::new(),
             addresses,
             words,
             manifest,

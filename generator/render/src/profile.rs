@@ -7,6 +7,9 @@ use shopsign_model::manifest::Lapsing;
 use super::facts::Facts;
 use super::{File, Subject, lapsing, pruned};
 
+/// As in `profile.md`. `find_location` has them all.
+const MOST_BRANCHES: usize = 50;
+
 /// The Markdown, and where its special days are.
 pub(super) fn markdown(subject: &Subject<'_>) -> Result<(String, Lapsing)> {
     let (theme, business) = (&subject.site.theme, subject.business);
@@ -45,6 +48,16 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let mut profile = serde_json::to_value(&subject.business.profile)?;
     profile["catalogue"] = serde_json::to_value(&subject.overview)?;
     profile["slug"] = subject.business.slug.to_string().into();
+    let (family, language) = (subject.family, &subject.business.profile.language);
+    profile["branch_of"] = serde_json::to_value(family.brand_in(language))?;
+    if !family.branches.is_empty() {
+        let some = family.branches_in(language).into_iter().take(MOST_BRANCHES);
+        profile["branches"] = serde_json::to_value(Vec::from_iter(some))?;
+        profile["branches_total"] = family.branches.len().into();
+    }
+    let languages = subject.business.language_field.iter();
+    let languages = languages.flat_map(|field| &field.choices);
+    profile["languages"] = languages.map(|choice| &*choice.value).collect();
     profile["logo"] = subject.logo_url().into();
     profile["actions"] =
         Value::from_iter(subject.business.actions.iter().map(|action| &*action.name));

@@ -7,9 +7,10 @@ use shopsign_model::manifest::{Destination, Fact, Facts, Member, Roster, Setting
 use url::{Position, Url};
 
 use super::Site;
+use super::chain::Sign;
 
 /// A business, before it is compared with the others.
-pub(super) fn member(business: &Business) -> Member {
+pub(super) fn member(business: &Business, brand: Option<&Sign>) -> Member {
     Member {
         id: business.id.value.clone(),
         slug: business.slug.to_string(),
@@ -19,6 +20,7 @@ pub(super) fn member(business: &Business) -> Member {
             .map(|slug| slug.to_string())
             .collect(),
         name: business.profile.name.clone(),
+        brand: brand.map(|brand| brand.id.as_str().into()),
         facts: facts(business),
         notify: business.notify.clone(),
         staff_notify: business.staff_notify.clone(),

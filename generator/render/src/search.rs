@@ -7,6 +7,7 @@ use shopsign_model::manifest::{Lapsing, Words};
 use shopsign_model::search::{CONTACT, Fact, OVERVIEW, SERVICE, SearchIndex};
 
 use super::addresses::Addresses;
+use super::chain::Family;
 use super::facts::{Facts, price_for_agents};
 use super::hours_text::Row;
 use super::lapsing;
@@ -21,7 +22,13 @@ struct Entries<'a> {
     words: &'a Words,
 }
 
-pub(super) fn index(business: &Business, addresses: &Addresses, words: &Words) -> SearchIndex {
+/// A fact has the same place in each of a business's languages.
+pub(super) fn index(
+    business: &Business,
+    family: &Family<'_>,
+    addresses: &Addresses,
+    words: &Words,
+) -> SearchIndex {
     let (profile, facts) = (&business.profile, Facts::for_agents(business, words));
     let mut entries = Entries {
         list: Vec::new(),
@@ -54,6 +61,7 @@ pub(super) fn index(business: &Business, addresses: &Addresses, words: &Words) -
         );
     }
     entries.add_hours(profile, &facts);
+    entries.add_family(family, &profile.language);
     entries.add_essentials(profile, &facts);
     SearchIndex::build(&profile.language, entries.list)
         .about(&profile.name, &trade(profile))
@@ -169,6 +177,22 @@ impl Entries<'_> {
             .into_iter()
             .chain(categories);
         self.add_worded(OVERVIEW, [title_key(business), "search_products"], lines);
+    }
+
+    fn add_family(&mut self, family: &Family<'_>, language: &str) {
+        let branches = family.branches_in(language);
+        let lines = branches.iter().take(MOST_LISTED).map(|branch| {
+            let address = branch.address.map(|line| format!(": {line}"));
+            Some(format!("{}{}", branch.name, address.unwrap_or_default()))
+        });
+        let more = self.more_than_listed(branches.len());
+        let brand = family.brand_in(language).map(|brand| {
+            let sentence = self.words.fill("branch_of", &[brand.name]);
+            format!("{sentence}: {}", brand.url)
+        });
+        let keys = ["locations", "search_locations"];
+        self.add_worded("locations", keys, lines.chain([more]));
+        self.add_worded("link", ["all_locations", "search_brand"], [brand]);
     }
 
     fn more_than_listed(&self, count: usize) -> Option<String> {

@@ -24,9 +24,11 @@ pub(super) struct Styles(Mutex<HashMap<(Colour, String, String), Arc<Style>>>);
 const MOST_KEPT: usize = 256;
 
 /// The styles are inline, because a page answers at several addresses.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct Style {
     accent: Colour,
+    /// The accent, dark enough to be read on white.
+    ink: Colour,
     css: String,
     pub(super) policy: String,
 }
@@ -89,6 +91,7 @@ impl Style {
         };
         Ok(Self {
             accent,
+            ink: accent.readable_on(BACKGROUNDS[0]),
             css,
             policy,
         })

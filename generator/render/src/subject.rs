@@ -1,13 +1,16 @@
 //! What outputs are handed about one business. `prepare` makes it.
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use shopsign_content::Business;
-use shopsign_model::manifest::{self, Forms, Words};
+use shopsign_model::manifest::{self, Forms, Part, Words};
 use tera::Context;
 
 use super::Site;
 use super::addresses::Addresses;
-use super::products::Overview;
+use super::chain::Family;
+use super::file::compact_json;
+use super::products::{self, Overview};
 
 /// A JSON-LD document, written out twice.
 #[derive(Default)]
@@ -21,6 +24,9 @@ pub(super) struct JsonLd {
 pub struct Subject<'a> {
     pub(super) site: &'a Site<'a>,
     pub(super) business: &'a Business,
+    pub(super) family: &'a Family<'a>,
+    /// The same business in its other languages.
+    pub(super) translations: Vec<Self>,
     /// Where it is served.
     pub addresses: Addresses,
     /// The theme's wording in the business's language.
@@ -45,6 +51,8 @@ pub struct Listing {
     pub(super) slug: String,
     pub(super) name: String,
     pub(super) language: String,
+    /// The languages of its translations.
+    pub(super) translations: Vec<String>,
     pub(super) summary: Option<String>,
     pub(super) city: Option<String>,
     /// The names of its first few services.
@@ -54,6 +62,18 @@ pub struct Listing {
 }
 
 impl Listing {
+    pub(super) fn languages(&self) -> impl Iterator<Item = &str> {
+        let all = [&self.language].into_iter().chain(&self.translations);
+        all.map(String::as_str)
+    }
+
+    /// Its page in each of those.
+    pub(super) fn pages(&self) -> impl Iterator<Item = String> {
+        let translated = self.translations.iter();
+        let translated = translated.map(|language| self.addresses.in_language(language).page);
+        [self.addresses.page.clone()].into_iter().chain(translated)
+    }
+
     /// In the order of an index, in which accents and case make no difference.
     pub(super) fn by_name<'a>(listings: &[&'a Self]) -> Vec<&'a Self> {
         let mut sorted = listings.to_vec();
@@ -70,6 +90,9 @@ impl Subject<'_> {
             slug: self.business.slug.to_string(),
             name: profile.name.clone(),
             language: profile.language.to_string(),
+            translations: (self.translations.iter())
+                .map(|it| it.manifest.language.clone())
+                .collect(),
             summary: profile.summary.as_deref().map(String::from),
             city: profile
                 .address
@@ -87,10 +110,22 @@ impl Subject<'_> {
         }
     }
 
+    /// What the runtime reads. A translation has products of its own only if they differ.
+    pub(super) fn parts(&self, is_original: bool) -> Result<Vec<(Part, Vec<u8>)>> {
+        let mut parts = vec![
+            (Part::Business, compact_json(&self.manifest)),
+            (Part::Forms, compact_json(&self.forms)),
+        ];
+        if is_original || self.business.catalogue.is_translated {
+            parts.extend(products::parts(self.business)?);
+        }
+        Ok(parts)
+    }
+
     pub(super) fn logo_url(&self) -> Option<String> {
         self.business
             .logo
             .as_ref()
-            .map(|logo| self.addresses.file(&logo.file_name))
+            .map(|logo| self.addresses.shared(&logo.file_name))
     }
 }

@@ -9,25 +9,20 @@ use shopsign_content::diagnostics::Severity;
 use shopsign_model::names::Named;
 use shopsign_model::printable::{printable, printable_json};
 use shopsign_runtime::store::{Draft, DraftStatus};
-use url::Url;
 
+use super::data::DataFlags;
 use super::project::RootFlag;
 use crate::drafts::{Change, Shelf};
-use crate::owner_endpoint::OwnerEndpoint;
 
 #[derive(Args)]
 pub(super) struct Drafts {
     #[command(flatten)]
     root: RootFlag,
-    /// The runtime's store: a SQLite file or a postgres:// URL [default: ROOT/data/shopsign.db]
-    #[arg(long, env = "SHOPSIGN_STORE", hide_env_values = true, global = true)]
-    store: Option<String>,
-    /// The owner's endpoint, in place of a store: https://HOST/mcp/owner
-    #[arg(long, env = "SHOPSIGN_OWNER_URL", global = true)]
-    url: Option<Url>,
-    /// The key for --url. Prefer the variable, which other users of the machine cannot see
-    #[arg(long, env = "SHOPSIGN_KEY", hide_env_values = true, global = true)]
-    key: Option<String>,
+    #[command(flatten)]
+    data: DataFlags,
+    /// With --url and a key with branches, the slug of the branch whose drafts are meant
+    #[arg(long, value_name = "SLUG", global = true, requires = "url")]
+    location: Option<String>,
     #[command(subcommand)]
     command: Command,
 }
@@ -52,13 +47,7 @@ enum Command {
 
 impl Drafts {
     pub(super) fn run(self) -> Result<ExitCode> {
-        let shelf = match (self.url.clone(), &self.store) {
-            (Some(url), _) => Shelf::Endpoint(OwnerEndpoint::new(url, self.key.as_deref())?),
-            (None, Some(store)) => Shelf::store(store)?,
-            (None, None) => {
-                Shelf::store(&self.root.root.join("data/shopsign.db").to_string_lossy())?
-            }
-        };
+        let shelf = Shelf(self.data.open(&self.root, self.location.as_deref())?);
         match &self.command {
             Command::List { all, format } => list(
                 &shelf.list(None, (!all).then_some(DraftStatus::Pending))?,

@@ -3,10 +3,12 @@
 mod audit;
 mod build;
 mod check;
+mod data;
 mod drafts;
 mod import;
 mod init;
 mod project;
+mod report;
 mod schema;
 mod serve;
 mod setup;
@@ -40,10 +42,11 @@ enum Command {
     /// Write a new project that builds at once. Nothing is overwritten
     #[command(after_help = "Example:\n  shopsign init my-agency")]
     Init(init::Init),
-    /// Draft businesses from web pages or Google Business Profile sheets. Nothing is overwritten
+    /// Draft businesses from web pages or Google Business Profile sheets, or update them
     #[command(
         after_help = "Examples:\n  shopsign import https://plumber.example --timezone America/Chicago\n  \
-                            shopsign import locations.xlsx --country GB --timezone Europe/London --publish"
+                            shopsign import locations.xlsx --into fern --publish\n  \
+                            shopsign import locations.xlsx --into fern --update --dry-run"
     )]
     Import(import::Import),
     /// Check the content and write the site
@@ -68,6 +71,11 @@ enum Command {
         after_help = "Example:\n  shopsign drafts apply draft-3f2a9c1b7d40 --url https://agents.example/mcp/owner"
     )]
     Drafts(drafts::Drafts),
+    /// Write a client's monthly report, as one HTML file
+    #[command(
+        after_help = "Example:\n  shopsign report my-business --month 2027-01 --out january.html"
+    )]
+    Report(report::Report),
     /// Send stock figures to a running site
     #[command(
         after_help = "Example:\n  shopsign stock push till.csv --url https://agents.example/mcp/owner"
@@ -94,6 +102,7 @@ impl Cli {
             Command::Build(command) => command.run(),
             Command::Check(command) => command.run(),
             Command::Drafts(command) => command.run(),
+            Command::Report(command) => command.run(),
             Command::Serve(command) => command.run(),
             Command::Setup(command) => command.run(),
             Command::Init(command) => command.run(),

@@ -41,6 +41,9 @@ struct Push {
     /// The business's key. Prefer the variable, which other users of the machine cannot see
     #[arg(long, env = "SHOPSIGN_KEY", hide_env_values = true)]
     key: Option<String>,
+    /// For a key with branches, the slug of the branch whose stock this is
+    #[arg(long, value_name = "SLUG")]
+    location: Option<String>,
     /// The file's encoding, such as windows-1252
     #[arg(long, default_value = "utf-8")]
     encoding: String,
@@ -53,6 +56,7 @@ impl Stock {
     pub(super) fn run(self) -> Result<ExitCode> {
         let Command::Push(push) = self.command;
         let endpoint = OwnerEndpoint::new(push.url.clone(), push.key.as_deref())?;
+        let endpoint = endpoint.at(push.location.as_deref());
         let (items, unsaid) = push.items()?;
         let (mut sent, mut updated, mut unknown) = (0, 0, Vec::new());
         for some in in_requests(&items) {

@@ -15,6 +15,7 @@ pub mod hours;
 pub mod limits;
 pub mod manifest;
 pub mod media_type;
+pub mod month;
 pub mod names;
 pub mod operations;
 pub mod phrases;
@@ -25,6 +26,7 @@ pub mod receipt;
 pub mod refusal;
 pub mod search;
 pub mod slots;
+pub mod typed;
 pub mod validate;
 
 /// The arguments of a call, or a JSON answer.

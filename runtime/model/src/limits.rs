@@ -94,7 +94,8 @@ pub const PAGE_BYTES: usize = 128 * 1024;
 pub const PENDING_DRAFTS: i64 = 50;
 /// Different unanswered questions kept for one business and day.
 pub const QUESTIONS_PER_DAY: i64 = 200;
-/// Days for which an unanswered question is kept.
-pub const QUESTION_DAYS: i32 = 30;
+/// Days for which an unanswered question is kept: long enough for a month's report to be made at any
+/// time in the next.
+pub const QUESTION_DAYS: i32 = 63;
 /// Days for which the counts of calls are kept.
 pub const CALL_DAYS: i32 = 400;

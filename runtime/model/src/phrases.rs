@@ -49,6 +49,14 @@ phrases! {
     Either { one: String, other: String } = "either",
     LeftToRight { text: String } = "left_to_right",
 
+    // Branches
+    NoBranchThere { towns: Vec<String> } = "locations_no_place",
+    NearestInstead = "locations_nearest",
+    NoBranchOffers { services: Vec<String> } = "locations_no_service",
+    NoneIsOpen = "locations_none_open",
+    HoursUnknownAt { count: usize } = "locations_hours_unknown",
+    DistanceUnknownAt { count: usize } = "locations_distance_unknown",
+
     // Opening hours
     OpenAt { time: String, day: Weekday, business: String } = "answer_open",
     ClosedAt { time: String, day: Weekday, business: String } = "answer_closed",

@@ -267,6 +267,9 @@ fn choice(field: &Field, text: &str) -> Result<Value, Fault> {
                     .any(|name| name.to_lowercase() == lowered)
             })
         })
+        .or_else(|| {
+            choices().find(|it| (it.other_labels.iter()).any(|name| name.to_lowercase() == lowered))
+        })
         .map(|choice| choice.value.as_str().into())
         .ok_or_else(|| Fault::NotAChoice(choices().map(|choice| choice.value.clone()).collect()))
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use shopsign_model::booking::BookingStatus;
-use shopsign_model::manifest::{BookingRules, BusyCalendar, Setting};
+use shopsign_model::manifest::{BookingRules, BusyCalendar, Setting, Words};
 use shopsign_model::phrases::Phrase;
 use shopsign_model::refusal::{ErrorKind, Refusal};
 use shopsign_model::slots::{
@@ -33,6 +33,8 @@ pub struct DiaryTurns([Mutex<()>; 32], RandomState);
 
 pub(crate) struct Desk<'a> {
     pub(crate) business: &'a Business,
+    /// For whoever is refused a slot.
+    pub(crate) words: &'a Words,
     pub(crate) store: BusinessStore<'a>,
     pub(crate) calendars: &'a Calendars,
     pub(crate) turns: &'a DiaryTurns,
@@ -154,7 +156,7 @@ impl<'a> Desk<'a> {
             Ok(choice) => Ok((choice, seen)),
             Err(fault) => {
                 let diary = self.whole_diary(moving).await?;
-                Err(Offer::new(&diary, wish).refusal(start, &fault, &self.business.wording.words))
+                Err(Offer::new(&diary, wish).refusal(start, &fault, self.words))
             }
         }
     }

@@ -1,5 +1,7 @@
 //! What is stored with a booking, so that it can be put into words with no site at hand.
 
+use std::borrow::Cow;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
@@ -10,6 +12,7 @@ use shopsign_model::manifest::{Contact, Words, local_time, zone_named};
 use shopsign_model::phrases::{Phrase, Say};
 use shopsign_model::slots::earlier;
 
+use super::translated::{Translated, words_about_bookings};
 use crate::delivery::Phones;
 use crate::site::Business;
 use crate::store::Booking;
@@ -28,6 +31,11 @@ pub struct Details {
     pub(crate) timezone: String,
     /// The phrases about bookings, in that language.
     pub(crate) words: Words,
+    /// Where the customer's language is another.
+    pub(crate) customer: Option<Translated>,
+    /// Its name in that language, once these are [the customer's](Self::for_customer).
+    #[serde(skip)]
+    pub(crate) service_name: Option<String>,
     /// Where the owner answers.
     pub(crate) owner_url: String,
     /// Where the customer sees it.
@@ -55,17 +63,13 @@ impl Details {
 
     /// With the business's name, words and addresses as they are today.
     pub(crate) fn renewed(self, business: &Business, booking: &Booking) -> Self {
-        let is_needed = |key: &str| {
-            key.starts_with("booking_")
-                || dates::KEYS.contains(&key)
-                || ["phone", "email"].contains(&key)
+        let language = self.customer.as_ref().map(|it| &*it.language);
+        let customer = match language.map(|code| business.in_language(code)) {
+            Some(Some(it)) if it.language == business.language => None,
+            Some(Some(edition)) => Some(Translated::of(edition, booking)),
+            // The translation is gone, and the customer still reads that language.
+            _ => self.customer.clone(),
         };
-        let words = business
-            .wording
-            .words
-            .0
-            .iter()
-            .filter(|(key, _)| is_needed(key));
         let keeps_its_time =
             self.zone().to_offset(booking.start) == business.zone().to_offset(booking.start);
         let api = &business.urls.api;
@@ -79,11 +83,8 @@ impl Details {
             } else {
                 self.timezone
             },
-            words: Words(
-                words
-                    .map(|(key, text)| (key.clone(), text.clone()))
-                    .collect(),
-            ),
+            words: words_about_bookings(business),
+            customer,
             owner_url: format!("{api}/api/bookings/{}", booking.owner_token),
             booking_url: format!("{api}/api/my-booking/{}", booking.token),
             ..self
@@ -93,6 +94,31 @@ impl Details {
     /// The stored ones, renewed.
     pub(crate) fn today(business: &Business, booking: &Booking) -> Self {
         Self::of(booking).renewed(business, booking)
+    }
+
+    /// For one answer, in another language than the customer booked in.
+    pub(crate) fn address_in(&mut self, edition: &Business, booking: &Booking) {
+        self.customer = Some(Translated::of(edition, booking));
+    }
+
+    /// The customer's, if it is not the owner's.
+    pub(crate) fn customers_language(&self) -> Option<&str> {
+        self.customer.as_ref().map(|it| &*it.language)
+    }
+
+    /// The same in the customer's words.
+    pub(crate) fn for_customer(&self) -> Cow<'_, Self> {
+        let Some(customer) = self.customer.clone() else {
+            return Cow::Borrowed(self);
+        };
+        Cow::Owned(Self {
+            business_name: customer.business_name,
+            language: customer.language,
+            words: customer.words,
+            service_name: customer.service,
+            customer: None,
+            ..self.clone()
+        })
     }
 
     /// When a reminder is still to be sent, by today's content.
@@ -118,12 +144,13 @@ impl Details {
 
     /// For the holder of its token.
     pub(crate) fn state(&self, booking: &Booking) -> BookingState {
-        let mut message = self.standing(booking);
+        let own = self.for_customer();
+        let mut message = own.standing(booking);
         if let Some(reason) = &self.reason {
-            message += &format!(" {}: {reason}", self.say(Phrase::ReasonLabel));
+            message += &format!(" {}: {reason}", own.say(Phrase::ReasonLabel));
         }
         if booking.status == BookingStatus::Pending && self.customer_email.is_none() {
-            message += &format!(" {}", self.say(Phrase::NoMailWillCome));
+            message += &format!(" {}", own.say(Phrase::NoMailWillCome));
         }
         BookingState {
             booking: self.summary(booking),
@@ -147,7 +174,12 @@ impl Details {
 
     /// Such as "Haircut with Maria" or "Dinner for 4".
     pub(super) fn what(&self, booking: &Booking) -> String {
-        let (mut service, takes) = (booking.service.clone(), &booking.takes);
+        let mut service = self
+            .service_name
+            .as_ref()
+            .unwrap_or(&booking.service)
+            .clone();
+        let takes = &booking.takes;
         if let Some(staff) = takes.staff.as_ref().map(|staff| staff.name.clone()) {
             service = self.say(Phrase::ServiceWith { service, staff });
         }

@@ -138,13 +138,18 @@ impl Details {
             .message(Audience::Business, None, now)
     }
 
-    /// Anybody can type anybody's address, so this holds nothing that the caller wrote.
+    /// In their language.
     pub(crate) fn to_customer(
         &self,
         booking: &Booking,
         news: News,
         now: Timestamp,
     ) -> Vec<NewDelivery> {
+        self.for_customer().customers_mail(booking, news, now)
+    }
+
+    /// Anybody can type anybody's address, so this holds nothing that the caller wrote.
+    fn customers_mail(&self, booking: &Booking, news: News, now: Timestamp) -> Vec<NewDelivery> {
         let is_told = match news {
             News::Requested => booking.status == BookingStatus::Confirmed,
             News::Corrected | News::Conflict => false,

@@ -11,6 +11,7 @@ mod messages;
 mod moves;
 mod reminders;
 mod review;
+mod translated;
 
 pub use calendar::Calendars;
 pub(crate) use changes::short_reason;
@@ -23,3 +24,4 @@ pub use messages::is_answer;
 pub(crate) use moves::no_such_booking;
 pub(crate) use reminders::send_reminders;
 pub(crate) use review::{REVIEWS_AT_ONCE, unreviewed};
+pub(crate) use translated::Translated;

@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, Write};
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
-use jiff::civil::Date;
 use serde_json::{Value, json};
 use shopsign_model::names::Named;
 use shopsign_model::printable::{printable, printable_json};
@@ -16,7 +15,7 @@ use crate::bookings::ForOwner;
 use crate::identity;
 use crate::store::{
     Amendment, BookingFilter, BusinessKey, BusinessRecord, BusinessState, DraftFilter, LeadFilter,
-    Register, Store,
+    Period, Register, Store,
 };
 
 #[derive(Args)]
@@ -238,7 +237,7 @@ async fn export(store: &Store, id: &str, out: &mut impl Write) -> Result<()> {
         "blocks": own.blocks(Timestamp::UNIX_EPOCH).await?,
         "drafts": own.drafts(&DraftFilter::default(), i64::MAX).await?,
         "keys": store.keys(Some(&key)).await?,
-        "activity": own.activity(id, Date::ZERO, Timestamp::UNIX_EPOCH).await?,
+        "activity": own.activity(id, &Period::ALL).await?,
     });
     // The leads may not fit in memory, so they are written as they are read.
     write!(

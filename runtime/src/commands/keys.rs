@@ -36,6 +36,9 @@ enum Command {
         /// The key can update stock, and do nothing else
         #[arg(long, conflicts_with = "read_only")]
         stock_only: bool,
+        /// The key opens the business's branches too
+        #[arg(long)]
+        with_branches: bool,
         /// Who it is for
         #[arg(long)]
         label: Option<String>,
@@ -64,6 +67,7 @@ impl Keys {
                 id,
                 read_only,
                 stock_only,
+                with_branches,
                 label,
                 site,
             } => {
@@ -72,6 +76,9 @@ impl Keys {
                     site_with(&site.site, &id)?,
                     Store::create(&self.store.store).await?,
                 );
+                if let Some(site) = site.as_ref().filter(|_| with_branches) {
+                    check_brand(site, &id)?;
+                }
                 let business =
                     identity::key_for(&store, site.as_ref(), &id, Timestamp::now()).await?;
                 let holder = match (read_only, stock_only) {
@@ -79,7 +86,10 @@ impl Keys {
                     (_, true) => Principal::Till,
                     _ => Principal::Owner,
                 };
-                store.create_key(&business, holder, label).await? + "\n"
+                store
+                    .create_key(&business, holder, with_branches, label)
+                    .await?
+                    + "\n"
             }
             Command::List { business, format } => {
                 let store = self.store.open().await?;
@@ -125,6 +135,16 @@ fn site_with(folder: &Path, id: &str) -> Result<Option<Site>> {
     Ok(None)
 }
 
+fn check_brand(site: &Site, id: &str) -> Result<()> {
+    if let Some(brand) = site.by_id(id).and_then(|it| it.member().brand.as_ref()) {
+        bail!("`{id}` is a branch; a key with branches is made for its brand, `{brand}`");
+    }
+    if site.branches_of(id).next().is_none() {
+        writeln!(io::stderr(), "note: `{id}` has no branches yet")?;
+    }
+    Ok(())
+}
+
 fn line(key: &Key) -> String {
     let (access, label) = (
         match key.principal() {
@@ -134,11 +154,16 @@ fn line(key: &Key) -> String {
         },
         key.label.as_deref().unwrap_or_default(),
     );
+    let reach = if key.with_branches {
+        " and its branches"
+    } else {
+        ""
+    };
     format!(
         "{}\n",
         printable(
             format!(
-                "{}  {access}  {:.0}  {}  {label}",
+                "{}  {access}  {:.0}  {}{reach}  {label}",
                 key.id, key.created_at, key.business
             )
             .trim_end()

@@ -157,7 +157,7 @@ async fn csv(store: &Store, filter: &LeadFilter, out: &mut impl Write) -> Result
 
 /// Keeps a spreadsheet from running a cell as a formula. A sign before plain digits is harmless, so
 /// `+1512…` stays.
-fn inert(cell: String) -> String {
+pub(super) fn inert(cell: String) -> String {
     let cell = cell.replace(|c: char| c.is_control() && c != '\n', " ");
     let is_number = cell.strip_prefix(['+', '-']).is_some_and(|digits| {
         digits

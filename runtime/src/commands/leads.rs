@@ -133,7 +133,7 @@ impl Leads {
                     status,
                     delivery,
                     undelivered,
-                    lead_id: None,
+                    ..LeadFilter::default()
                 };
                 lead_list::print(&store, &filter, format, &mut out).await?;
             }

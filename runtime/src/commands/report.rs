@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
 use serde_json::json;
 use shopsign_model::printable::{printable, printable_json};
 
 use super::StoreFlag;
+use super::lead_list::inert;
 use super::moment::moment;
-use crate::store::Activity;
+use crate::store::{Activity, Period};
 
 #[derive(Args)]
 pub(super) struct Report {
@@ -21,33 +22,51 @@ pub(super) struct Report {
     /// A date, or an age such as 7d
     #[arg(long, value_name = "DATE", value_parser = moment, default_value = "30d")]
     since: Timestamp,
+    /// Only before this date or time
+    #[arg(long, value_name = "DATE", value_parser = moment)]
+    until: Option<Timestamp>,
     /// Only this business
     #[arg(long, value_name = "ID")]
     business: Option<String>,
-    /// JSON also has the calls of each day
-    #[arg(long, value_parser = ["text", "json"], default_value = "text")]
+    /// JSON also has the calls of each day, and CSV a row for each figure
+    #[arg(long, value_parser = ["text", "json", "csv"], default_value = "text")]
     format: String,
 }
 
 impl Report {
     pub(super) async fn run(self) -> Result<()> {
-        let (store, day) = (
-            self.store.open().await?,
-            TimeZone::UTC.to_datetime(self.since).date(),
+        let day = |moment: Timestamp| TimeZone::UTC.to_datetime(moment).date();
+        let is_in_order = self.until.is_none_or(|until| self.since < until);
+        ensure!(
+            is_in_order,
+            "--until is not after --since, which is 30d unless it is given"
         );
+        let last = |until: Timestamp| day(until.saturating_sub(1.millisecond()).unwrap_or(until));
+        let period = Period {
+            first_day: day(self.since),
+            start: self.since,
+            end: self.until.map(|until| (last(until), until)),
+        };
+        let store = self.store.open().await?;
         let mut all = Vec::new();
         for (key, id) in store.active_businesses().await? {
             if self.business.as_ref().is_none_or(|wanted| *wanted == id) {
-                all.push(store.of_key(&key).activity(&id, day, self.since).await?);
+                all.push(store.of_key(&key).activity(&id, &period).await?);
             }
         }
         let mut out = io::stdout().lock();
         if self.format == "json" {
             return Ok(writeln!(out, "{}", printable_json(&json!(all))?)?);
         }
+        if self.format == "csv" {
+            return csv(&all, out);
+        }
+        let until = period.end.map(|(last, _)| format!(" and up to {last}"));
         writeln!(
             out,
-            "Since {day}, businesses with calls or leads: {}",
+            "Since {}{}, businesses with calls or leads: {}",
+            period.first_day,
+            until.unwrap_or_default(),
             all.len()
         )?;
         Ok(all
@@ -55,6 +74,33 @@ impl Report {
             .flat_map(lines)
             .try_for_each(|line| writeln!(out, "{}", printable(&line)))?)
     }
+}
+
+fn csv(all: &[Activity], mut out: impl Write) -> Result<()> {
+    write!(out, "\u{feff}")?;
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(["business", "figure", "day", "name", "count"])?;
+    for activity in all {
+        let calls = activity.calls_by_day.iter().flat_map(|(day, by_tool)| {
+            (by_tool.iter()).map(move |(tool, times)| ("calls", &**day, tool, times))
+        });
+        let leads = activity.leads_by_source.iter();
+        let leads = leads.map(|(source, count)| ("leads", "", source, count));
+        let failures = activity.failed_deliveries.iter();
+        let failures = failures.map(|it| ("failed_deliveries", "", &it.destination, &it.count));
+        let questions = activity.unanswered_questions.iter();
+        let questions = questions.map(|it| ("unanswered_questions", "", &it.question, &it.times));
+        for (figure, day, name, count) in calls.chain(leads).chain(failures).chain(questions) {
+            writer.write_record([
+                &activity.business,
+                figure,
+                day,
+                &inert(name.clone()),
+                &count.to_string(),
+            ])?;
+        }
+    }
+    Ok(writer.flush()?)
 }
 
 fn lines(activity: &Activity) -> Vec<String> {

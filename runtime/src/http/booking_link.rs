@@ -55,10 +55,13 @@ impl<'a> BookingLink<'a> {
             caller
                 .count()
                 .map_err(|wait| Refusal::rate_limited(wait.0))?;
-            let pages = Pages::of(business).await?;
             match self {
-                Self::Customer(token) => customer::respond(caller, &pages, token, request).await,
-                Self::Owner(token) => decision::respond(caller, &pages, token, request).await,
+                Self::Customer(token) => customer::respond(caller, business, token, request).await,
+                Self::Owner(token) => {
+                    let caller = caller.at(business);
+                    let pages = Pages::of(caller, business).await?;
+                    decision::respond(caller, &pages, token, request).await
+                }
             }
         };
         let mut response = outcome

@@ -14,15 +14,18 @@ use super::posted::{self, Sent};
 use super::{Request, Response, reads, reply};
 use crate::bookings::{Desk, Details};
 use crate::operations::{Caller, reschedule};
+use crate::site::Business;
 use crate::store::Booking;
 
 pub(super) async fn respond(
     caller: Caller<'_>,
-    pages: &Pages<'_>,
+    business: &Business,
     token: &str,
     request: &Request,
 ) -> Result<Response, Refusal> {
-    let (desk, path) = (caller.services.desk(pages.business), request.uri().path());
+    let caller = in_their_language(caller, business, token).await?;
+    let pages = &Pages::of(caller, business).await?;
+    let (desk, path) = (caller.desk(business), request.uri().path());
     let (asked, refusal) = if reads(request) {
         (posted::query(request), None)
     } else {
@@ -34,8 +37,10 @@ pub(super) async fn respond(
         }
     };
     let booking = desk.by_token(token).await?;
+    let mut details = Details::today(business, &booking);
+    details.address_in(pages.edition, &booking);
     let view = View {
-        details: Details::today(pages.business, &booking),
+        details: details.for_customer().into_owned(),
         asked: asked.arguments(&[]),
         pages,
         desk: &desk,
@@ -50,6 +55,20 @@ pub(super) async fn respond(
         None => view.summary(refusal.as_ref()),
     };
     Ok(pages.reply(status, &page))
+}
+
+/// The one that they booked in, unless the address names another.
+async fn in_their_language<'a>(
+    caller: Caller<'a>,
+    business: &'a Business,
+    token: &str,
+) -> Result<Caller<'a>, Refusal> {
+    if caller.edition.is_some() || business.translations.is_empty() {
+        return Ok(caller);
+    }
+    let details = Details::of(&caller.desk(business).by_token(token).await?);
+    let language = details.customers_language();
+    Ok(caller.reading(language.and_then(|code| business.in_language(code))))
 }
 
 async fn change(

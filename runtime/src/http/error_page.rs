@@ -7,6 +7,7 @@ use shopsign_model::phrases::{Phrase, Say};
 use super::page::{self, Page, Pages};
 use super::{Request, Response, accepts_html, posted, reads, reply};
 use crate::mcp::whole;
+use crate::operations::Caller;
 use crate::site::{Business, Site};
 
 /// A title and a message, if the reply is one to replace. The other errors tell whoever wrote a
@@ -29,9 +30,14 @@ fn replace(response: &mut Response, html: String, headers: &PageHeaders) {
 }
 
 /// In the business's language and colours.
-pub(super) async fn of_business(business: &Business, request: &Request, response: &mut Response) {
+pub(super) async fn of_business(
+    caller: Caller<'_>,
+    business: &Business,
+    request: &Request,
+    response: &mut Response,
+) {
     if let Some([title, message]) = wording(request, response)
-        && let Ok(pages) = Pages::of(business).await
+        && let Ok(pages) = Pages::of(caller, business).await
     {
         let page = Page {
             title: pages.say(title),

@@ -60,17 +60,22 @@ async fn serve(request: &Request, root: DocumentRoot<'_>, file: &File) -> Respon
     response
 }
 
-/// A business's page, or its Markdown when that is asked for.
-pub(super) async fn page(request: &Request, root: DocumentRoot<'_>) -> Response {
-    negotiated(request, root, "profile.md").await
+/// A business's page in the folder of a language, or its Markdown when that is asked for.
+pub(super) async fn page(request: &Request, root: DocumentRoot<'_>, folder: &str) -> Response {
+    negotiated(request, root, folder, "profile.md").await
 }
 
 /// The site's index page, or its llms.txt when Markdown is asked for.
 pub(super) async fn index(request: &Request, root: DocumentRoot<'_>) -> Response {
-    negotiated(request, root, "llms.txt").await
+    negotiated(request, root, "", "llms.txt").await
 }
 
-async fn negotiated(request: &Request, root: DocumentRoot<'_>, markdown: &str) -> Response {
+async fn negotiated(
+    request: &Request,
+    root: DocumentRoot<'_>,
+    folder: &str,
+    markdown: &str,
+) -> Response {
     let accept = super::header(request, header::ACCEPT).unwrap_or_default();
     let wish = quality(accept, "text/markdown");
     let path = if wish > 0.0 && wish >= quality(accept, "text/html") {
@@ -78,7 +83,7 @@ async fn negotiated(request: &Request, root: DocumentRoot<'_>, markdown: &str) -
     } else {
         "index.html"
     };
-    let mut response = match root.file(path) {
+    let mut response = match root.file(&format!("{folder}{path}")) {
         Some(file) => serve(request, root, file).await,
         None => reply::not_found("No page."),
     };

@@ -30,6 +30,12 @@ impl Form<'_> {
         format!("{}/api/leads/{}", self.root, self.action.name)
     }
 
+    /// The action with its title and labels in the reader's language.
+    fn worded(&self) -> &Action {
+        let own = self.pages.edition.action(&self.action.name);
+        own.unwrap_or(self.action)
+    }
+
     fn is_booking(&self) -> bool {
         self.action.name == BOOKING_ACTION
     }
@@ -51,9 +57,7 @@ impl Form<'_> {
 
     /// At the action's own address.
     pub(super) async fn show(&self, query: &Object) -> Response {
-        let Pages {
-            business, words, ..
-        } = self.pages;
+        let (business, words) = (self.pages.edition, self.pages.words);
         // Anybody can write an address, so it shows nothing but what has the form of a reference.
         let sent = query.get("sent").and_then(Value::as_str).filter(|id| {
             let number = id
@@ -69,7 +73,7 @@ impl Form<'_> {
                 ..Page::default()
             },
             None => Page {
-                title: self.action.title.clone(),
+                title: self.worded().title.clone(),
                 html: self.filled(query, &self.products_in(query), &[]).await,
                 ..Page::default()
             },
@@ -121,7 +125,7 @@ impl Form<'_> {
             |name: &str| name != "start" && rules.is_some_and(|rules| rules.picks_slot_by(name));
         let line = |issue: &Issue| {
             let (name, fault) = match self
-                .action
+                .worded()
                 .fields
                 .iter()
                 .find(|field| field.name == issue.path)
@@ -137,14 +141,14 @@ impl Form<'_> {
 
     /// A booking's form comes after the picker's steps, once those have led to some times.
     async fn filled(&self, asked: &Object, typed: &Object, issues: &[Issue]) -> String {
-        let (pages, business) = (&self.pages, self.pages.business);
+        let (pages, business) = (&self.pages, self.pages.edition);
         let Some(rules) = business.booking.as_ref().filter(|_| self.is_booking()) else {
             return self.inputs(typed, issues, "");
         };
         let of_start = issues.iter().find(|issue| issue.path == "start");
         let picker = Picker {
             pages,
-            desk: &self.services.desk(business),
+            desk: &self.services.desk(pages.business),
             rules,
             address: self.path() + "?",
             asked,

@@ -66,10 +66,13 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: &Reque
         services: &app.services,
         client,
         words: &site.english.words,
+        edition: None,
     };
     let is_for_programs = matches!(route, Route::Health);
     let mut response = match route {
-        Route::Business(known, route) => respond_for(caller, site, known, route, request).await,
+        Route::Business(known, route, folder) => {
+            respond_for(caller, site, (known, folder), route, request).await
+        }
         Route::StrayLink(link) => Box::pin(stray_link(app, caller, site, link, request)).await,
         Route::File(path) => Box::pin(files::at(request, site.root(), path)).await,
         Route::Index => Box::pin(files::index(request, site.root())).await,
@@ -105,7 +108,14 @@ async fn stray_link(
     }
     match link.business(&app.store, site).await {
         Ok(Some(known)) => {
-            respond_for(caller, site, known, BusinessRoute::Booking(link), request).await
+            respond_for(
+                caller,
+                site,
+                (known, ""),
+                BusinessRoute::Booking(link),
+                request,
+            )
+            .await
         }
         Ok(None) => reply::not_found(route::NOTHING),
         Err(error) => {
@@ -121,7 +131,7 @@ async fn stray_link(
 async fn respond_for(
     caller: Caller<'_>,
     site: &Site,
-    known: Known<'_>,
+    (known, folder): (Known<'_>, &str),
     route: BusinessRoute<'_>,
     request: &Request,
 ) -> Response {
@@ -132,8 +142,12 @@ async fn respond_for(
         }
         (Err(Unavailable), _) => return reply::unavailable(),
     };
-    let local = caller.at(business);
+    let edition = (business.translations.iter()).find(|it| it.language == folder);
+    let local = caller.at(business).reading(edition);
     let mut response = match route {
+        BusinessRoute::File(path) if let Some(it) = edition.filter(|_| path == folder) => {
+            Box::pin(files::page(request, site.root_of(business), &it.folder)).await
+        }
         BusinessRoute::File(path) => files::at(request, site.root_of(business), path).await,
         BusinessRoute::Mcp | BusinessRoute::Page { is_endpoint: true }
             if !mcp::wants_page(request) =>
@@ -141,7 +155,7 @@ async fn respond_for(
             mcp::respond(caller, Some(Server::Business(business)), request).await
         }
         BusinessRoute::Mcp | BusinessRoute::Page { .. } => {
-            Box::pin(files::page(request, site.root_of(business))).await
+            Box::pin(files::page(request, site.root_of(business), "")).await
         }
         BusinessRoute::Action(action) => {
             Box::pin(rest::action(local, business, action, request)).await
@@ -150,7 +164,13 @@ async fn respond_for(
         BusinessRoute::Booking(link) => Box::pin(link.respond(local, business, request)).await,
     };
     if is_error(&response) {
-        Box::pin(error_page::of_business(business, request, &mut response)).await;
+        Box::pin(error_page::of_business(
+            local,
+            business,
+            request,
+            &mut response,
+        ))
+        .await;
     }
     response
 }

@@ -42,6 +42,7 @@ pub(super) async fn respond(
         Some(Server::Owner(Owner {
             business: &business,
             principal: key.principal(),
+            chain: key.with_branches.then_some(site),
         })),
         request,
     )
@@ -61,6 +62,7 @@ fn refuse(
         services,
         client,
         words,
+        ..
     }: Caller<'_>,
 ) -> Response {
     if let Err(wait) = services.limiter.wrong_key(client) {

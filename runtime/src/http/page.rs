@@ -8,6 +8,7 @@ use shopsign_model::phrases::{Phrase, Say};
 
 use super::{Response, reply};
 use crate::delivery::Phones;
+use crate::operations::Caller;
 use crate::site::{Business, Unavailable};
 
 pub(super) const HTML: &str = "text/html; charset=utf-8";
@@ -15,6 +16,8 @@ pub(super) const HTML: &str = "text/html; charset=utf-8";
 /// A business's pages, which are read before anything is done that they must tell of.
 pub(super) struct Pages<'a> {
     pub(super) business: &'a Business,
+    /// The same in the reader's language, as is all that follows.
+    pub(super) edition: &'a Business,
     pub(super) forms: Arc<Forms>,
     pub(super) words: &'a Words,
     pub(super) parts: &'a PageParts,
@@ -32,12 +35,17 @@ pub(super) struct Page {
 }
 
 impl<'a> Pages<'a> {
-    pub(super) async fn of(business: &'a Business) -> Result<Self, Unavailable> {
+    pub(super) async fn of(
+        caller: Caller<'a>,
+        business: &'a Business,
+    ) -> Result<Self, Unavailable> {
+        let edition = caller.edition.unwrap_or(business);
         Ok(Self {
             business,
-            forms: business.forms().await?,
-            words: &business.wording.words,
-            parts: &business.wording.parts,
+            edition,
+            forms: edition.forms().await?,
+            words: &edition.wording.words,
+            parts: &edition.wording.parts,
         })
     }
 
@@ -56,7 +64,7 @@ impl<'a> Pages<'a> {
     /// Labels and values, as HTML.
     pub(super) fn facts(&self, rows: &[(String, String)], phones: &Phones) -> String {
         let row = |(label, value): &(String, String)| {
-            let value = phones.as_html(value, &self.business.wording);
+            let value = phones.as_html(value, &self.edition.wording);
             self.parts.fact.fill(&[
                 ("label", Slot::Escaped(label)),
                 ("value", Slot::Raw(&value)),

@@ -16,7 +16,7 @@ use super::page::Pages;
 use super::posted::{self, Sent};
 use super::{Request, Response, accepts_html, header, reads, reply};
 use crate::leads::{Submission, submit};
-use crate::operations::{Caller, call_built_in, find_built_in};
+use crate::operations::{Asked, Caller, find_built_in};
 use crate::site::{Business, Site, Unavailable};
 use crate::store::Source;
 
@@ -68,7 +68,7 @@ async fn form_of<'a>(
     root: String,
 ) -> Result<Form<'a>, Unavailable> {
     Ok(Form {
-        pages: Pages::of(business).await?,
+        pages: Pages::of(caller, business).await?,
         services: caller.services,
         action,
         root,
@@ -116,6 +116,7 @@ pub(super) async fn tool(
         Ok(posted) => posted,
         Err(response) => return *response,
     };
+    let mut words = caller.words;
     let outcome = async {
         caller
             .count()
@@ -127,7 +128,11 @@ pub(super) async fn tool(
             posted.sent?
         };
         sent.refuse_files()?;
-        call_built_in(caller, business, entry, sent.arguments(&entry.fields)).await
+        let arguments = sent.arguments(&entry.fields);
+        let asked = Asked::new(caller, business, &arguments).await;
+        words = asked.caller.words;
+        caller.services.tally.call(business, name);
+        asked.call(entry, arguments).await
     };
     match outcome.await {
         Ok(
@@ -140,7 +145,7 @@ pub(super) async fn tool(
         Ok(Output::Document(Document { text, .. })) => {
             reply::json(200, json!({ "text": text }).to_string())
         }
-        Err(refusal) => reply::refusal(&refusal, caller.words),
+        Err(refusal) => reply::refusal(&refusal, words),
     }
 }
 
@@ -239,6 +244,7 @@ async fn send(
         }
         Err(refusal) => (Object::new(), Err(refusal)),
     };
+    let caller = caller.sending(business, action, &arguments);
     let page = match wants_page {
         true => match form_of(caller, business, action, root).await {
             Ok(form) => Some((form, arguments.clone())),
@@ -262,19 +268,14 @@ async fn send(
                 "A hidden field was filled in, so nothing was sent.",
             ));
         }
-        submit(
-            caller.services,
-            Submission {
-                business,
-                action,
-                arguments,
-                source,
-                client: caller.client,
-                idempotency_key,
-            },
-            caller.words,
-        )
-        .await
+        let submission = Submission {
+            business,
+            action,
+            arguments,
+            source,
+            idempotency_key,
+        };
+        submit(caller, submission).await
     };
     match (outcome.await, page) {
         (Ok(receipt), None) => reply::json(200, Value::Object(receipt).to_string()),

@@ -19,7 +19,8 @@ pub(super) enum Route<'a> {
     NoSuchEndpoint,
     /// The main action of the business that the body's `client_id` names.
     SubmitByClientId,
-    Business(Known<'a>, BusinessRoute<'a>),
+    /// With the folder that it is in, which may be a language's, or none.
+    Business(Known<'a>, BusinessRoute<'a>, &'a str),
     /// Under a slug that no business has.
     StrayLink(BookingLink<'a>),
     NotFound(&'static str),
@@ -29,7 +30,7 @@ impl Route<'_> {
     pub(super) fn is_booking_link(&self) -> bool {
         matches!(
             self,
-            Self::StrayLink(_) | Self::Business(_, BusinessRoute::Booking(_))
+            Self::StrayLink(_) | Self::Business(_, BusinessRoute::Booking(_), _)
         )
     }
 }
@@ -111,13 +112,13 @@ fn on_shared_host<'a>(site: &'a Site, path: &'a str) -> Route<'a> {
         ("mcp", "") if site.has_directory() => Route::Directory,
         ("mcp", _) if let Some(slug) = rest.strip_suffix("/server-card") => {
             site.by_slug(slug).map_or(NOTHING_HERE, |business| {
-                Route::Business(business, SERVER_CARD)
+                Route::Business(business, SERVER_CARD, "")
             })
         }
         ("mcp", slug) => site
             .by_slug(slug)
             .map_or(Route::NoSuchEndpoint, |business| {
-                Route::Business(business, BusinessRoute::Mcp)
+                Route::Business(business, BusinessRoute::Mcp, "")
             }),
         ("api", "leads/submit") => Route::SubmitByClientId,
         ("api", _) if rest.starts_with("mcp") => {
@@ -125,7 +126,7 @@ fn on_shared_host<'a>(site: &'a Site, path: &'a str) -> Route<'a> {
         }
         _ => match site.by_slug(first) {
             Some(business) if rest.is_empty() => {
-                Route::Business(business, BusinessRoute::Page { is_endpoint: false })
+                Route::Business(business, BusinessRoute::Page { is_endpoint: false }, "")
             }
             Some(business) => on_own_host(business, rest),
             None => BookingLink::at(rest).map_or(Route::File(path), Route::StrayLink),
@@ -146,16 +147,27 @@ fn on_own_host<'a>(business: Known<'a>, path: &'a str) -> Route<'a> {
         return Route::NotFound(
             "Not an MCP path. Use /mcp, /api/mcp/sse or /api/mcp/mcp; all speak Streamable HTTP.",
         );
-    } else if let Some(action) = path.strip_prefix("api/leads/") {
-        BusinessRoute::Action(action)
-    } else if let Some(tool) = path.strip_prefix("api/tools/") {
-        BusinessRoute::Tool(tool)
-    } else if let Some(link) = BookingLink::at(path) {
-        BusinessRoute::Booking(link)
+    } else if let Some(route) = call_at(path) {
+        route
     } else {
-        BusinessRoute::File(path)
+        // Whether it has that language or no longer, an old page's form and a saved link still work.
+        let (folder, rest) = path.split_once('/').unwrap_or((path, ""));
+        let route = call_at(rest).filter(|_| is_language_code(folder));
+        return Route::Business(business, route.unwrap_or(BusinessRoute::File(path)), folder);
     };
-    Route::Business(business, route)
+    Route::Business(business, route, "")
+}
+
+fn call_at(path: &str) -> Option<BusinessRoute<'_>> {
+    let action = path.strip_prefix("api/leads/").map(BusinessRoute::Action);
+    action
+        .or_else(|| path.strip_prefix("api/tools/").map(BusinessRoute::Tool))
+        .or_else(|| BookingLink::at(path).map(BusinessRoute::Booking))
+}
+
+fn is_language_code(folder: &str) -> bool {
+    let primary = folder.split('-').next().unwrap_or(folder);
+    matches!(primary.len(), 2 | 3) && primary.bytes().all(|byte| byte.is_ascii_lowercase())
 }
 
 fn without_business(path: &str) -> Route<'static> {

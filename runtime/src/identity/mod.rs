@@ -179,8 +179,11 @@ fn accounts(site: &Site, matching: &Matching, revision: i64, secret: &str) -> Ac
             .chain([key.clone()])
             .collect();
         diary.sort();
+        let brand = member.brand.as_ref().and_then(|id| site.by_id(id));
+        let brand = brand.map(|it| matching.records[matching.places[it.place()]].key.clone());
         let account = Account {
             key,
+            brand,
             diary,
             build: Arc::clone(&site.build),
             secret: Arc::clone(&secret),

@@ -15,7 +15,7 @@ use super::notice::lead_notice;
 use super::receipt::{members, receipt};
 use super::repeats::{is_identical, receipt_of};
 use super::submit::{Intake, Taken};
-use crate::bookings::{self, Desk, Details, MOST_TRIES, News};
+use crate::bookings::{self, Desk, Details, MOST_TRIES, News, Translated};
 use crate::delivery::{Notice, Route};
 use crate::store::{
     Booking, BookingFilter, FirstLead, Lead, NewBooking, NewLead, Seen, Source, new_stamp,
@@ -28,7 +28,10 @@ impl Intake<'_> {
         slot: (Wish, Timestamp),
         mut over_limit: Option<Refusal>,
     ) -> Result<(Object, Taken), Refusal> {
-        let desk = self.services.desk(self.business);
+        let desk = Desk {
+            words: &self.edition.wording.words,
+            ..self.services.desk(self.business)
+        };
         let _turn = desk.turn().await;
         for _ in 0..MOST_TRIES {
             let chosen = desk.choose(slot, self.lead.source.booker(), None).await;
@@ -83,7 +86,7 @@ impl Intake<'_> {
                     received_at: first.received_at,
                     ..self.lead.clone()
                 };
-                let answer = receipt(self.business, self.action, &lead, self.words);
+                let answer = receipt(self.edition, self.action, &lead);
                 let notice = lead_notice(self.business, self.action, &lead);
                 let Some(corrected) = desk
                     .correct(&booking, [lead.fields, lead.extra], notice)
@@ -133,7 +136,7 @@ impl Intake<'_> {
         let (business, lead) = (self.business, &self.lead);
         let mut notice = lead_notice(business, self.action, lead);
         let (booking, details) = self.booking(desk, wish, choice, &notice)?;
-        let mut answer = receipt(business, self.action, lead, self.words);
+        let mut answer = receipt(self.edition, self.action, lead);
         self.describe(&booking, &details, &mut answer);
         details.add_to(&mut notice, &booking, desk.now);
         let news = if self.is_by_owner() {
@@ -147,7 +150,7 @@ impl Intake<'_> {
         let limited = desk.stored(self.within_limits(booking, seen, desk.now))?;
         if desk.stored(self.has_just_booked(&limited).await)? {
             let message = details.state(&limited.booking).message;
-            answer["message"] = format!("{message} {}", Phrase::AlsoBooked.say(self.words)).into();
+            answer["message"] = format!("{message} {}", Phrase::AlsoBooked.say(desk.words)).into();
         }
         let new = NewLead {
             lead,
@@ -233,6 +236,7 @@ impl Intake<'_> {
             is_unreachable: notice.phones.0.is_empty(),
             was_instant: status == BookingStatus::Confirmed,
             is_staff_named: wish.staff.is_some(),
+            customer: Some(Translated::into_language(&self.edition.language)),
             ..Details::default()
         }
         .renewed(business, &booking);

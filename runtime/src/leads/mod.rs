@@ -11,4 +11,4 @@ mod submit;
 pub use notice::shown;
 pub(crate) use notice::{notice_of_stored, test_notice};
 pub(crate) use receipt::thanks;
-pub use submit::{Submission, submit};
+pub(crate) use submit::{Submission, submit};

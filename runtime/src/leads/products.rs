@@ -49,11 +49,15 @@ pub(super) async fn name_products(
     }
 }
 
-/// A lead's fields as its sender gave them. A price that has changed since makes no new request.
+/// What a lead asks for. Neither a price that has changed since nor another language makes a new
+/// request.
 pub(super) fn as_given(action: &Action, fields: &Object) -> Object {
     let mut given = fields.clone();
     for key in action.fields.iter().filter_map(Field::companions).flatten() {
         given.shift_remove(&key);
+    }
+    if let Some(field) = action.language_field() {
+        given.shift_remove(&field.name);
     }
     given
 }

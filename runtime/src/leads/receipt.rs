@@ -4,13 +4,16 @@ use serde::Serialize;
 use serde_json::Value;
 use shopsign_model::Object;
 use shopsign_model::contact::{is_email, is_phone};
-use shopsign_model::manifest::{Action, Business, Words};
+use shopsign_model::manifest::Action;
 use shopsign_model::phrases::{Phrase, Say};
 use shopsign_model::receipt::Receipt;
 
+use crate::site::Business;
 use crate::store::Lead;
 
-pub(super) fn receipt(business: &Business, action: &Action, lead: &Lead, words: &Words) -> Object {
+/// `business` is in the customer's language.
+pub(super) fn receipt(business: &Business, action: &Action, lead: &Lead) -> Object {
+    let words = &business.wording.words;
     let mut receipt = members(&Receipt {
         ok: true,
         lead_id: &lead.lead_id,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use shopsign_model::Object;
-use shopsign_model::manifest::{Action, BOOKING_ACTION, FieldType, Words};
+use shopsign_model::manifest::{Action, BOOKING_ACTION, FieldType};
 use shopsign_model::names::Named;
 use shopsign_model::phrases::Phrase;
 use shopsign_model::refusal::{ErrorKind, Refusal};
@@ -17,53 +17,55 @@ use super::receipt::receipt;
 use super::repeats::{receipt_of, repeats_of};
 use super::slot::read_slot;
 use crate::delivery::{Notice, Route};
+use crate::operations::Caller;
 use crate::rate_limit::ClientAddress;
 use crate::services::Services;
 use crate::site::Business;
 use crate::store::{BusinessStore, FirstLead, Lead, NewLead, Repeats, Source};
 
 /// A call to an action, from any surface.
-pub struct Submission<'a> {
+pub(crate) struct Submission<'a> {
     /// Chosen by routing.
-    pub business: &'a Business,
+    pub(crate) business: &'a Business,
     /// One of the business's actions.
-    pub action: &'a Action,
+    pub(crate) action: &'a Action,
     /// As the caller sent them.
-    pub arguments: Object,
+    pub(crate) arguments: Object,
     /// The surface.
-    pub source: Source,
-    /// For the rate limit. It is not stored.
-    pub client: ClientAddress,
+    pub(crate) source: Source,
     /// The `Idempotency-Key` header.
-    pub idempotency_key: Option<Vec<u8>>,
+    pub(crate) idempotency_key: Option<Vec<u8>>,
 }
 
-/// Turns a call into a lead and its receipt, which is in those words. A repeat gets the first
-/// receipt.
-pub async fn submit(
-    services: &Services,
+/// Turns a call into a lead and its receipt, which is in the caller's language. A repeat gets the
+/// first receipt.
+pub(crate) async fn submit(
+    caller: Caller<'_>,
     submission: Submission<'_>,
-    words: &Words,
 ) -> Result<Object, Refusal> {
-    take(services, submission, words)
+    let metrics = &caller.services.metrics;
+    take(caller, submission)
         .await
-        .inspect_err(|refusal| services.metrics.lead_refused(refusal.error.name()))
+        .inspect_err(|refusal| metrics.lead_refused(refusal.error.name()))
 }
 
-async fn take(
-    services: &Services,
-    submission: Submission<'_>,
-    words: &Words,
-) -> Result<Object, Refusal> {
+async fn take(caller: Caller<'_>, submission: Submission<'_>) -> Result<Object, Refusal> {
+    let (services, client) = (caller.services, caller.client);
     let Submission {
         business,
         action,
         mut arguments,
         source,
-        client,
         idempotency_key,
     } = submission;
     let mut fields = read_action(action, &mut arguments)?;
+    let edition = caller.edition.unwrap_or(business);
+    if let Some((field, edition)) = action.language_field().zip(caller.edition) {
+        match edition.language == business.language {
+            true => fields.shift_remove(&field.name),
+            false => fields.insert(field.name.clone(), edition.language.as_str().into()),
+        };
+    }
     if action
         .fields
         .iter()
@@ -103,7 +105,7 @@ async fn take(
         business,
         action,
         client,
-        words,
+        edition,
         repeats,
         lead,
     };
@@ -141,7 +143,8 @@ pub(super) struct Intake<'a> {
     pub(super) business: &'a Business,
     pub(super) action: &'a Action,
     pub(super) client: ClientAddress,
-    pub(super) words: &'a Words,
+    /// The business in the customer's language.
+    pub(super) edition: &'a Business,
     pub(super) lead: Lead,
     pub(super) repeats: Repeats,
 }
@@ -191,7 +194,7 @@ impl Intake<'_> {
         };
         let new = NewLead {
             lead,
-            receipt: &receipt(business, action, lead, self.words),
+            receipt: &receipt(self.edition, action, lead),
             deliveries: &notice.copies(&addressees, Some(&lead.lead_id), lead.received_at),
             booking: None,
         };
@@ -203,7 +206,6 @@ impl Intake<'_> {
     async fn pass_on(&self, over_limit: Option<Refusal>) -> Result<FirstLead, Refusal> {
         let Self {
             services,
-            business,
             action,
             lead,
             repeats,
@@ -231,7 +233,7 @@ impl Intake<'_> {
                     fields: lead.fields.clone(),
                     extra: lead.extra.clone(),
                     received_at: lead.received_at,
-                    receipt: receipt(business, action, lead, self.words),
+                    receipt: receipt(self.edition, action, lead),
                     has_the_key: true,
                 };
                 services.recent.note_latest(repeats);

@@ -125,6 +125,9 @@ fn public_instructions(business: &Business) -> String {
         business.name,
         built_in.join(", ")
     );
+    if business.language_field.is_some() {
+        text += " Pass the person's `language` to each tool.";
+    }
     if !business.actions.is_empty() {
         let sending: Vec<&str> = business
             .actions

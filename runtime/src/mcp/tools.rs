@@ -9,7 +9,7 @@ use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use super::error::Error;
 use crate::leads::{Submission, submit};
-use crate::operations::{Caller, call_built_in, find_built_in};
+use crate::operations::{Asked, Caller, find_built_in};
 use crate::site::{Business, FixedAnswer, Unavailable};
 use crate::store::Source;
 
@@ -55,21 +55,23 @@ pub(super) async fn call_public(
         let action = business
             .action(name)
             .ok_or_else(|| Error::unknown_tool(name))?;
+        let caller = caller.sending(business, action, &arguments);
         let submission = Submission {
             business,
             action,
             arguments,
             source: Source::Mcp,
-            client: caller.client,
             idempotency_key: None,
         };
         // Boxed, like all that waits for the store, so that the frequent calls move less memory.
-        let receipt = Box::pin(submit(caller.services, submission, caller.words)).await;
+        let receipt = Box::pin(submit(caller, submission)).await;
         return Ok(result(
             receipt.map(|receipt| Output::Record(Value::Object(receipt).to_string())),
             caller.words,
         ));
     };
+    let asked = Asked::new(caller, business, &arguments).await;
+    let (caller, business) = (asked.caller, asked.edition());
     let lapsed = entry
         .is_fixed
         .then(|| business.lapsed_days(|| caller.services.clock.now()));
@@ -79,7 +81,7 @@ pub(super) async fn call_public(
     {
         return Ok(kept.result.clone());
     }
-    let outcome = Box::pin(call_built_in(caller, business, entry, arguments)).await;
+    let outcome = Box::pin(asked.call(entry, arguments)).await;
     if outcome
         .as_ref()
         .is_err_and(|refusal| refusal.error == ErrorKind::Unavailable)

@@ -131,10 +131,8 @@ impl Operation<Listed> for FindBusinesses {
             }
             (None, _) => {}
         }
-        if point.is_some() {
-            found.sort_by_cached_key(|business| {
-                km(business).map_or(u64::MAX, |km| (km * 1000.0) as u64)
-            });
+        if let Some(point) = point {
+            found.sort_by_cached_key(|(_, business)| business.place.rank_from(point));
         }
         if need.open_now == Some(true) {
             // Businesses share their hours, and each set is looked at once.
@@ -145,7 +143,7 @@ impl Operation<Listed> for FindBusinesses {
                     .zip(directory.openings.get(business.opening));
                 found.is_some_and(|(known, opening)| {
                     *known.get_or_insert_with(|| {
-                        opening.timeline(settings).state_at(now) == State::Open
+                        opening.timeline(&settings.holidays).state_at(now) == State::Open
                     })
                 })
             });
@@ -184,9 +182,11 @@ fn matching<'a>(directory: &'a Directory, query: &str, weakest: f32) -> Vec<(usi
     }
     scored.sort_by(|(_, one), (_, other)| other.total_cmp(one));
     let least = scored.first().map_or(0.0, |(_, best)| best * weakest);
+    // A business is in the index of each of its languages.
+    let mut is_seen = vec![false; directory.rows.len()];
     scored
         .into_iter()
-        .filter(|(_, score)| *score >= least)
+        .filter(|((at, _), score)| *score >= least && !std::mem::replace(&mut is_seen[*at], true))
         .map(|(business, _)| business)
         .collect()
 }
@@ -194,14 +194,13 @@ fn matching<'a>(directory: &'a Directory, query: &str, weakest: f32) -> Vec<(usi
 impl Found {
     fn of(business: Card, from: Option<Point>) -> Self {
         let place = business.place;
-        let ends = from.zip(place.point).filter(|_| !place.is_blurred);
         Self {
             slug: business.slug,
             name: business.name,
             summary: business.summary,
             mcp_url: business.mcp_url,
+            distance_km: place.distance_km(from),
             city: place.city,
-            distance_km: ends.map(|(from, to)| (from.km_to(to) * 10.0).round() / 10.0),
         }
     }
 }

@@ -12,4 +12,4 @@ mod records;
 pub(crate) use caller::Caller;
 pub(crate) use directory::{FIND_BUSINESSES, Listing, find_businesses};
 pub(crate) use owner::Owner;
-pub(crate) use records::{call_built_in, find_built_in, reschedule};
+pub(crate) use records::{Asked, find_built_in, reschedule};

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use shopsign_model::Object;
 use shopsign_model::booking::{BookingState, Move};
+use shopsign_model::manifest::BOOKING_ACTION;
 use shopsign_model::operations::public::{CATALOGUE, Call, Public, Records, Shop};
 use shopsign_model::operations::{Entry, Later, Output, Principal};
 use shopsign_model::products::{Matches, Product, Table};
@@ -20,6 +21,9 @@ use crate::turns::Turns;
 /// A catalogue of up to so many items is searched as quickly as any other tool answers.
 const SMALL_CATALOGUE: usize = 1_000;
 
+/// Those that hold the customer's own words.
+const WORDED_ARGUMENTS: [&str; 4] = ["query", "category", "of", "service"];
+
 static CATALOGUE_TURNS: LazyLock<Turns> = LazyLock::new(Turns::on_spare_cores);
 
 /// The built-in operation of that name, unless the business lacks it or has an action that is
@@ -30,20 +34,61 @@ pub(crate) fn find_built_in(business: &Business, name: &str) -> Option<&'static 
         .filter(|_| business.action(name).is_none())
 }
 
-pub(crate) async fn call_built_in(
-    caller: Caller<'_>,
-    business: &Business,
-    entry: &Entry<Public>,
-    arguments: Object,
-) -> Result<Output, Refusal> {
-    let records = Kept { caller, business };
-    let call = Call {
-        business,
-        records: &records,
-        words: caller.words,
-        now: caller.services.clock.now(),
-    };
-    entry.call(Principal::Visitor, &call, arguments).await
+/// A call to a built-in operation, once its language is known.
+pub(crate) struct Asked<'a> {
+    pub(crate) caller: Caller<'a>,
+    business: &'a Business,
+    /// The business in the language of the caller's own words.
+    asked_in: &'a Business,
+}
+
+impl<'a> Asked<'a> {
+    /// The answer is in the language that is named, or else in that of the question.
+    pub(crate) async fn new(
+        caller: Caller<'a>,
+        business: &'a Business,
+        arguments: &Object,
+    ) -> Self {
+        let mut asked = Self {
+            caller,
+            business,
+            asked_in: business,
+        };
+        if business.translations.is_empty() {
+            return asked;
+        }
+        let words = WORDED_ARGUMENTS.map(|name| arguments.get(name)?.as_str());
+        let question = Vec::from_iter(words.into_iter().flatten()).join(" ");
+        let booking = business.action(BOOKING_ACTION);
+        let mut implied = booking.and_then(|it| business.in_language_of_choices(it, arguments));
+        if implied.is_none() && !question.is_empty() {
+            implied = Some(Box::pin(business.in_language_of(&question)).await);
+        }
+        let named = business.in_language_named(arguments).or(caller.edition);
+        asked.asked_in = implied.unwrap_or(business);
+        asked.caller = caller.reading(named.or(implied));
+        asked
+    }
+
+    /// The business in the language of the answer.
+    pub(crate) fn edition(&self) -> &'a Business {
+        self.caller.edition.unwrap_or(self.business)
+    }
+
+    pub(crate) async fn call(
+        &self,
+        entry: &Entry<Public>,
+        arguments: Object,
+    ) -> Result<Output, Refusal> {
+        let call = Call {
+            business: self.edition(),
+            asked_in: self.asked_in,
+            records: self,
+            words: self.caller.words,
+            now: self.caller.services.clock.now(),
+        };
+        entry.call(Principal::Visitor, &call, arguments).await
+    }
 }
 
 /// A move sends messages as a new lead does, so it is limited like one.
@@ -53,7 +98,7 @@ pub(crate) async fn reschedule(
     token: &str,
     to: &Move,
 ) -> Result<Booking, Refusal> {
-    let (limiter, desk) = (&caller.services.limiter, caller.services.desk(business));
+    let (limiter, desk) = (&caller.services.limiter, caller.desk(business));
     let booking = desk.by_token(token).await?;
     let person = Some(
         foldhash::fast::FixedState::default()
@@ -70,12 +115,7 @@ pub(crate) async fn reschedule(
     outcome.map(|(booking, _)| booking)
 }
 
-struct Kept<'a> {
-    caller: Caller<'a>,
-    business: &'a Business,
-}
-
-impl Kept<'_> {
+impl Asked<'_> {
     /// With no store, no token was ever given out.
     fn state<'a>(
         &'a self,
@@ -86,14 +126,18 @@ impl Kept<'_> {
                 return Err(no_such_booking());
             }
             let booking = booking.await?;
-            Ok(Details::today(self.business, &booking).state(&booking))
+            let mut details = Details::today(self.business, &booking);
+            if let Some(edition) = self.caller.edition {
+                details.address_in(edition, &booking);
+            }
+            Ok(details.state(&booking))
         })
     }
 }
 
-impl Records for Kept<'_> {
+impl Records for Asked<'_> {
     fn published(&self, path: &'static str) -> Later<'_, String> {
-        Box::pin(async { Ok(self.business.text(path).await?) })
+        Box::pin(async { Ok(self.edition().text(path).await?) })
     }
 
     fn diary(&self, starts: Span) -> Later<'_, Diary<'_>> {
@@ -121,10 +165,10 @@ impl Records for Kept<'_> {
 
     fn shop(&self) -> Later<'_, Shop> {
         Box::pin(async {
-            let (services, table) = (self.caller.services, self.business.product_table().await?);
+            let (services, table) = (self.caller.services, self.edition().product_table().await?);
             let stock = match services.stores.exist() {
                 true => {
-                    self.business
+                    self.edition()
                         .stock
                         .current(&table, &services.store_of(self.business))
                         .await
@@ -136,7 +180,7 @@ impl Records for Kept<'_> {
     }
 
     fn product<'a>(&'a self, table: &'a Table, at: usize) -> Later<'a, Product> {
-        Box::pin(async move { Ok(self.business.product(table, at).await?) })
+        Box::pin(async move { Ok(self.edition().product(table, at).await?) })
     }
 
     fn in_turn<'a>(&'a self, search: Later<'a, Matches>) -> Later<'a, Matches> {

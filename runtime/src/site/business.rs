@@ -5,7 +5,9 @@ use std::sync::{Arc, Weak};
 
 use anyhow::{Context, Result};
 use arc_swap::{ArcSwap, ArcSwapOption};
-use shopsign_model::manifest::{self, Blob, Bundle, Contents, Destination, Forms, Member, Part};
+use shopsign_model::manifest::{
+    self, Blob, Bundle, Contents, Destination, Forms, Member, Part, Parts,
+};
 use shopsign_model::phrases::Phrase;
 use shopsign_model::products::{Product, Table};
 use shopsign_model::refusal::{ErrorKind, Refusal};
@@ -28,18 +30,23 @@ pub(super) struct Common {
     pub(super) shelf: Weak<Shelf>,
 }
 
-/// A business's manifest, and the list of its files.
+/// A business's manifest in one language, and the list of its files.
 pub struct Business {
     manifest: manifest::Business,
+    /// The same in its other languages. They word what a customer is told, and nothing is stored
+    /// through them.
+    pub(crate) translations: Vec<Self>,
+    /// Where its own files lie among the others: nowhere, or such as `es/`.
+    pub(crate) folder: String,
     /// Its place in the roster.
     at: usize,
     bundle: Bundle,
-    files: Files,
+    files: Arc<Files>,
     forms: Blob,
     catalogue: Option<Catalogue>,
     common: Arc<Common>,
     /// Read when its products are first asked about.
-    pub(crate) stock: Figures,
+    pub(crate) stock: Arc<Figures>,
     /// The wording and mail of its language.
     pub(crate) wording: Arc<manifest::Language>,
     /// The most frequent answer, written out on first use.
@@ -65,34 +72,56 @@ pub(crate) struct FixedAnswer {
 
 /// A business as its pack has it.
 pub(super) struct Stored {
-    manifest: manifest::Business,
+    original: Edition,
+    translations: Vec<Edition>,
     files: Files,
-    forms: Blob,
-    catalogue: Option<Catalogue>,
     /// The memory that it will take, roughly.
     pub(super) weight: u64,
+}
+
+/// In one language.
+struct Edition {
+    manifest: manifest::Business,
+    forms: Blob,
+    /// A translation that has none shares the original's.
+    catalogue: Option<Catalogue>,
+    weight: u64,
+}
+
+impl Edition {
+    fn read(packs: &Packs, bundle: Bundle, parts: &Parts) -> Result<Self> {
+        let part = |part| parts.get(&part).context("a business lacks a part");
+        let blob = *part(Part::Business)?;
+        let manifest: manifest::Business = packs.read_json(bundle, blob)?;
+        let catalogue = part(Part::Catalogue).ok().zip(part(Part::Products).ok());
+        let figures = catalogue.map_or(0, |_| manifest.product_items as u64 * FIGURE_BYTES);
+        Ok(Self {
+            manifest,
+            forms: *part(Part::Forms)?,
+            catalogue: catalogue.map(|(&table, &products)| Catalogue { table, products }),
+            weight: blob.len * 3 / 2 + figures,
+        })
+    }
 }
 
 impl Stored {
     pub(super) fn read(packs: &Packs, bundle: Bundle) -> Result<Self> {
         let contents: Contents = packs.read_json(bundle, bundle.contents)?;
-        let part = |part| contents.parts.get(&part).context("a business lacks a part");
-        let (blob, forms) = (*part(Part::Business)?, *part(Part::Forms)?);
-        let manifest: manifest::Business = packs.read_json(bundle, blob)?;
+        let edition = |parts| Edition::read(packs, bundle, parts);
+        let original = edition(&contents.parts)?;
+        let translations = contents.translations.iter().map(edition);
+        let translations = translations.collect::<Result<Vec<_>>>()?;
         let profiles = ["profile.md", "profile.json"]
             .iter()
             .filter_map(|path| contents.files.get(*path));
         let fixed_answer: u64 = profiles.map(|profile| profile.len).sum();
-        let weight = (blob.len + fixed_answer) * 3 / 2
-            + bundle.contents.len * 3
-            + manifest.product_items as u64 * FIGURE_BYTES;
-        let catalogue = part(Part::Catalogue).ok().zip(part(Part::Products).ok());
+        let editions = translations.iter().chain([&original]);
+        let weight: u64 = editions.map(|it| it.weight + fixed_answer * 3 / 2).sum();
         Ok(Self {
-            files: File::all(contents.files, &manifest.page_headers),
-            manifest,
-            forms,
-            catalogue: catalogue.map(|(&table, &products)| Catalogue { table, products }),
-            weight,
+            files: File::all(contents.files, &original.manifest.page_headers),
+            original,
+            translations,
+            weight: weight + bundle.contents.len * 3,
         })
     }
 
@@ -100,34 +129,42 @@ impl Stored {
         self,
         bundle: Bundle,
         settings: &manifest::Settings,
-        common: Arc<Common>,
+        common: &Arc<Common>,
         at: usize,
     ) -> Business {
-        let Self {
-            mut manifest,
-            files,
-            forms,
-            catalogue,
-            ..
-        } = self;
-        manifest.holidays = manifest
-            .holiday_place
-            .as_ref()
-            .and_then(|place| settings.holidays.get(place))
-            .cloned();
-        let wording = settings.language(&manifest.language);
-        Business {
-            manifest,
-            at,
-            bundle,
-            files,
-            forms,
-            catalogue,
-            stock: Figures::default(),
-            common,
-            wording,
-            fixed_answer: ArcSwapOption::empty(),
+        let files = Arc::new(self.files);
+        let business = |edition: Edition| {
+            let mut manifest = edition.manifest;
+            let place = manifest.holiday_place.as_ref();
+            manifest.holidays = place.and_then(|it| settings.holidays.get(it)).cloned();
+            if let Some(branches) = &mut manifest.branches {
+                branches.holidays.clone_from(&settings.holidays);
+            }
+            Business {
+                wording: settings.language(&manifest.language),
+                manifest,
+                translations: Vec::new(),
+                folder: String::new(),
+                at,
+                bundle,
+                files: Arc::clone(&files),
+                forms: edition.forms,
+                catalogue: edition.catalogue,
+                stock: Arc::default(),
+                common: Arc::clone(common),
+                fixed_answer: ArcSwapOption::empty(),
+            }
+        };
+        let mut original = business(self.original);
+        for mut translation in self.translations.into_iter().map(business) {
+            translation.folder = format!("{}/", translation.language);
+            if translation.catalogue.is_none() {
+                translation.catalogue = original.catalogue;
+                translation.stock = Arc::clone(&original.stock);
+            }
+            original.translations.push(translation);
         }
+        original
     }
 }
 
@@ -216,7 +253,7 @@ impl Business {
             .common
             .shelf
             .upgrade()
-            .zip(self.files.get(path))
+            .zip(self.files.get(&*format!("{}{path}", self.folder)))
             .ok_or(Unavailable)?;
         let content = shelf.content(self.bundle, file.blob).await?;
         Ok(String::from_utf8_lossy(&content.plain().bytes).into_owned())

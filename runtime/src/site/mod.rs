@@ -5,6 +5,7 @@ mod accounts;
 mod business;
 mod directory;
 mod file;
+mod languages;
 mod load;
 mod packs;
 mod reader;
@@ -18,7 +19,7 @@ use foldhash::HashMap;
 use shopsign_model::manifest::{self, Bundle, Destination, Entry, Member, Roster};
 use tokio::sync::OnceCell;
 
-use crate::store::BusinessKey;
+use crate::store::{Account, BusinessKey};
 use business::{Common, Stored};
 use file::Files;
 use shelf::Shelf;
@@ -123,6 +124,11 @@ impl Site {
         } else {
             None
         }
+    }
+
+    /// The branches of the business with that id, in order of slug.
+    pub(crate) fn branches_of<'a>(&'a self, id: &'a str) -> impl Iterator<Item = Known<'a>> {
+        (self.businesses()).filter(move |it| it.brand.as_deref() == Some(id))
     }
 
     /// Who is in it.
@@ -240,7 +246,7 @@ impl<'a> Known<'a> {
                 .read(bundle.size(), move |packs| Stored::read(packs, bundle))
                 .await?;
             let weight = stored.weight;
-            let business = stored.join(bundle, &site.settings, Arc::clone(&site.common), self.at);
+            let business = stored.join(bundle, &site.settings, &site.common, self.at);
             // The index has no hash of its own, and one business must never answer for another.
             if business.slug == self.slug {
                 Ok((Arc::new(business), weight))
@@ -249,6 +255,16 @@ impl<'a> Known<'a> {
             }
         };
         site.shelf.get(bundle.contents.hash, load).await
+    }
+
+    /// Absent until the site has been matched with a store.
+    pub(crate) fn account(self) -> Option<Arc<Account>> {
+        self.site.accounts().by_id.get(&self.id).cloned()
+    }
+
+    /// Among the roster's members.
+    pub(crate) fn place(self) -> usize {
+        self.at
     }
 
     /// What the roster says of it.

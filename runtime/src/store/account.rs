@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
+use super::sql::Statement;
 use super::{BusinessKey, Store};
 
 /// Whose data a business of a loaded site has.
@@ -13,6 +14,8 @@ use super::{BusinessKey, Store};
 pub struct Account {
     /// What it is stored under.
     pub key: BusinessKey,
+    /// That of the brand of which it is a branch. What it takes is marked with this.
+    pub brand: Option<BusinessKey>,
     /// Those whose bookings take up its slots, in order: itself, and any of its name that were set
     /// aside for it.
     pub diary: Vec<BusinessKey>,
@@ -26,6 +29,8 @@ pub struct Account {
 pub struct BusinessStore<'a> {
     pub(super) store: &'a Store,
     account: Option<Arc<Account>>,
+    /// For head office, which sees only the leads, bookings, drafts and counts with its mark.
+    pub(super) seen_by: Option<BusinessKey>,
 }
 
 /// The store as a call is handed it: it gives one business's data for that business's account, and
@@ -38,6 +43,7 @@ impl BusinessStores {
         BusinessStore {
             store: &self.0,
             account,
+            seen_by: None,
         }
     }
 
@@ -58,6 +64,7 @@ impl Store {
     pub fn of_key(&self, key: &BusinessKey) -> BusinessStore<'_> {
         let account = Account {
             key: key.clone(),
+            brand: None,
             diary: vec![key.clone()],
             build: "".into(),
             secret: "".into(),
@@ -65,11 +72,26 @@ impl Store {
         BusinessStore {
             store: self,
             account: Some(account.into()),
+            seen_by: None,
         }
     }
 }
 
 impl BusinessStore<'_> {
+    /// The same, with only what was taken while it belonged to that brand.
+    pub(crate) fn as_seen_by(self, brand: BusinessKey) -> Self {
+        Self {
+            seen_by: Some(brand),
+            ..self
+        }
+    }
+
+    /// Adds that condition to a query on a table with a `brand` column.
+    pub(super) fn narrowed(&self, mut query: Statement) -> Statement {
+        query.and("brand = $?", self.seen_by.as_ref());
+        query
+    }
+
     pub(super) fn account(&self) -> Result<&Account> {
         self.account
             .as_deref()
@@ -95,6 +117,11 @@ impl BusinessStore<'_> {
 }
 
 impl Account {
+    /// For a `brand` column.
+    pub(super) fn mark(&self) -> &str {
+        self.brand.as_ref().map_or("", BusinessKey::as_str)
+    }
+
     /// Writes with the same lock never run at once, and those who share slots share it.
     pub(super) fn lock(&self) -> &str {
         self.diary.first().unwrap_or(&self.key).as_str()

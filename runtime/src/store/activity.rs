@@ -8,10 +8,11 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Serialize;
 use shopsign_model::limits;
+use shopsign_model::month::Question;
 use shopsign_model::names::Named;
 
 use super::business_key::ID;
-use super::sql::{Row, sql};
+use super::sql::{Row, Statement, sql};
 use super::{BusinessKey, BusinessStore, Source, Store, each_value};
 
 const MOST_LISTED: i64 = 50;
@@ -20,12 +21,33 @@ const MOST_LISTED: i64 = 50;
 pub struct DayCounts {
     /// Whose they are.
     pub business: BusinessKey,
+    /// That it was a branch of.
+    pub brand: Option<BusinessKey>,
     /// In its own time zone.
     pub day: Date,
     /// By tool.
     pub calls: Vec<(String, i64)>,
     /// Those that found nothing.
     pub questions: Vec<String>,
+}
+
+/// Some time, both in the days by which calls are counted and in the moments at which leads came.
+pub struct Period {
+    /// The first day.
+    pub first_day: Date,
+    /// Its first moment.
+    pub start: Timestamp,
+    /// The last day, and the first moment after it.
+    pub end: Option<(Date, Timestamp)>,
+}
+
+impl Period {
+    /// All that is stored.
+    pub const ALL: Self = Self {
+        first_day: Date::ZERO,
+        start: Timestamp::UNIX_EPOCH,
+        end: None,
+    };
 }
 
 /// What has happened at one business.
@@ -51,44 +73,37 @@ pub struct Failures {
     pub count: i64,
 }
 
-/// A question that found nothing.
-#[derive(Serialize, JsonSchema)]
-#[allow(missing_docs)]
-pub struct Question {
-    pub question: String,
-    pub times: i64,
-}
-
 impl Store {
     /// Adds to the counts of any businesses.
     pub async fn add_counts(&self, counts: &[DayCounts]) -> Result<()> {
-        const CALL: &str = "INSERT INTO tool_calls VALUES ($1, $2, $3, $4)
-            ON CONFLICT (business, day, tool) DO UPDATE SET times = tool_calls.times + $4";
-        const QUESTION: &str = "INSERT INTO questions SELECT $1, $2, $3, 1
+        const CALL: &str = "INSERT INTO tool_calls VALUES ($1, $2, $3, $4, $5)
+            ON CONFLICT (business, day, tool, brand) DO UPDATE SET times = tool_calls.times + $4";
+        const QUESTION: &str = "INSERT INTO questions SELECT $1, $2, $3, 1, $5
             WHERE (SELECT count(*) FROM questions WHERE business = $1 AND day = $2 AND question <> $3) < $4
-            ON CONFLICT (business, day, question) DO UPDATE SET times = questions.times + 1";
+            ON CONFLICT (business, day, question, brand) DO UPDATE SET times = questions.times + 1";
         // In short transactions, so that no lead waits long behind them.
         for some in counts.chunks(100) {
             let mut statements = Vec::new();
             for DayCounts {
                 business,
+                brand,
                 day,
                 calls,
                 questions,
             } in some
             {
-                statements.extend(
-                    calls
-                        .iter()
-                        .map(|(tool, times)| sql!(CALL, business, day.to_string(), tool, *times)),
-                );
+                let brand = brand.as_ref().map_or("", BusinessKey::as_str);
+                statements.extend(calls.iter().map(|(tool, times)| {
+                    sql!(CALL, business, day.to_string(), tool, *times, brand)
+                }));
                 statements.extend(questions.iter().map(|text| {
                     sql!(
                         QUESTION,
                         business,
                         day.to_string(),
                         text,
-                        limits::QUESTIONS_PER_DAY
+                        limits::QUESTIONS_PER_DAY,
+                        brand
                     )
                 }));
             }
@@ -137,66 +152,89 @@ impl Store {
 
 impl BusinessStore<'_> {
     /// Adds to the counts of a day.
-    pub async fn add_counts(&self, counts: DayCounts) -> Result<()> {
-        self.store
-            .add_counts(&[DayCounts {
-                business: self.key()?.clone(),
-                ..counts
-            }])
-            .await
+    pub async fn add_counts(&self, mut counts: Vec<DayCounts>) -> Result<()> {
+        let own = self.key()?;
+        counts.retain(|counts| counts.business == *own);
+        self.store.add_counts(&counts).await
     }
 
-    /// The figures from that day, which begins at that moment, under the business's id.
-    pub async fn activity(&self, id: &str, day: Date, since: Timestamp) -> Result<Activity> {
-        let (store, business) = (self.store, self.key()?);
-        let calls = sql!(
-            "SELECT day, tool, times FROM tool_calls WHERE business = $1 AND day >= $2",
-            business,
-            day.to_string()
-        );
-        let (mut calls_by_tool, mut calls_by_day) =
-            (BTreeMap::new(), BTreeMap::<_, BTreeMap<_, _>>::new());
-        for mut row in store.read(calls).await? {
-            let (day, tool, times) = (row.text()?, row.text()?, row.int()?);
+    /// The figures of some time, under the business's id.
+    pub async fn activity(&self, id: &str, period: &Period) -> Result<Activity> {
+        let calls_by_day = self.calls_by_day(period).await?;
+        let mut calls_by_tool = BTreeMap::new();
+        for (tool, times) in calls_by_day.values().flatten() {
             *calls_by_tool.entry(tool.clone()).or_default() += times;
-            calls_by_day.entry(day).or_default().insert(tool, times);
         }
-        // Not with GROUP BY, for which SQLite would sort every lead in memory.
+        Ok(Activity {
+            business: id.into(),
+            calls_by_tool,
+            calls_by_day,
+            leads_by_source: self.leads_by_source(period).await?,
+            failed_deliveries: self.failures(period).await?,
+            unanswered_questions: self.questions(period).await?,
+        })
+    }
+
+    /// A query with `WHERE`, on a table that counts by day.
+    fn on_days(&self, query: &'static str, period: &Period) -> Result<Statement> {
+        let mut query = self.narrowed(sql!(query, self.key()?));
+        query.push(" AND day >= $?", period.first_day.to_string());
+        query.and("day <= $?", period.end.map(|(day, _)| day.to_string()));
+        Ok(query)
+    }
+
+    /// The same on the leads.
+    pub(super) fn on_leads(&self, query: String, period: &Period) -> Result<Statement> {
+        let mut query = self.narrowed(sql!(query, self.key()?));
+        query.push(" AND received_at >= $?", period.start);
+        query.and("received_at < $?", period.end.map(|(_, moment)| moment));
+        Ok(query)
+    }
+
+    pub(super) async fn calls_by_day(
+        &self,
+        period: &Period,
+    ) -> Result<BTreeMap<String, BTreeMap<String, i64>>> {
+        let query = "SELECT day, tool, times FROM tool_calls WHERE business = $1";
+        let mut by_day = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for mut row in self.store.read(self.on_days(query, period)?).await? {
+            let (day, tool) = (row.text()?, row.text()?);
+            *by_day.entry(day).or_default().entry(tool).or_default() += row.int()?;
+        }
+        Ok(by_day)
+    }
+
+    /// Not with GROUP BY, for which SQLite would sort every lead in memory.
+    async fn leads_by_source(&self, period: &Period) -> Result<BTreeMap<String, i64>> {
         let sources = Source::ALL.iter().map(|source| source.name());
-        let counts = Vec::from_iter(
-            sources
-                .clone()
-                .map(|name| format!("count(*) FILTER (WHERE source = '{name}')")),
-        );
-        let leads = sql!(
-            format!(
-                "SELECT {} FROM leads WHERE business = $1 AND received_at >= $2",
-                counts.join(", ")
-            ),
-            business,
-            since
-        );
-        let mut leads_by_source = BTreeMap::new();
-        for mut row in store.read(leads).await? {
+        let counts =
+            (sources.clone()).map(|name| format!("count(*) FILTER (WHERE source = '{name}')"));
+        let counts = Vec::from_iter(counts).join(", ");
+        let query = format!("SELECT {counts} FROM leads WHERE business = $1");
+        let mut by_source = BTreeMap::new();
+        for mut row in self.store.read(self.on_leads(query, period)?).await? {
             for name in sources.clone() {
-                leads_by_source
-                    .extend(Some((name.into(), row.int()?)).filter(|(_, count)| *count > 0));
+                by_source.extend(Some((name.into(), row.int()?)).filter(|(_, count)| *count > 0));
             }
         }
-        let failures = sql!(
+        Ok(by_source)
+    }
+
+    async fn failures(&self, period: &Period) -> Result<Vec<Failures>> {
+        let mut query = sql!(
             "SELECT destination, state, count(*) FROM deliveries
              WHERE state IN ('failed', 'pending') AND last_error IS NOT NULL AND business = $1 AND created_at >= $2
-             AND lead_id IS NOT NULL GROUP BY destination, state ORDER BY 3 DESC, 1 LIMIT $3",
-            business,
-            since,
-            MOST_LISTED
+             AND lead_id IS NOT NULL",
+            self.key()?,
+            period.start
         );
-        let questions = sql!(
-            "SELECT question, CAST(sum(times) AS BIGINT) FROM questions WHERE business = $1 AND day >= $2
-             GROUP BY question ORDER BY 2 DESC, max(day) DESC, 1 LIMIT $3",
-            business,
-            day.to_string(),
-            MOST_LISTED
+        query.and("created_at < $?", period.end.map(|(_, moment)| moment));
+        let of_brand =
+            "EXISTS (SELECT 1 FROM leads WHERE leads.lead_id = deliveries.lead_id AND brand = $?)";
+        query.and(of_brand, self.seen_by.as_ref());
+        query.push(
+            " GROUP BY destination, state ORDER BY 3 DESC, 1 LIMIT $?",
+            MOST_LISTED,
         );
         let failure = |mut row: Row| {
             Ok(Failures {
@@ -205,29 +243,33 @@ impl BusinessStore<'_> {
                 count: row.int()?,
             })
         };
+        self.store
+            .read(query)
+            .await?
+            .into_iter()
+            .map(failure)
+            .collect()
+    }
+
+    pub(super) async fn questions(&self, period: &Period) -> Result<Vec<Question>> {
+        let query =
+            "SELECT question, CAST(sum(times) AS BIGINT) FROM questions WHERE business = $1";
+        let mut query = self.on_days(query, period)?;
+        query.push(
+            " GROUP BY question ORDER BY 2 DESC, max(day) DESC, 1 LIMIT $?",
+            MOST_LISTED,
+        );
         let question = |mut row: Row| {
             Ok(Question {
                 question: row.text()?,
                 times: row.int()?,
             })
         };
-        Ok(Activity {
-            business: id.into(),
-            calls_by_tool,
-            calls_by_day,
-            leads_by_source,
-            failed_deliveries: store
-                .read(failures)
-                .await?
-                .into_iter()
-                .map(failure)
-                .collect::<Result<_>>()?,
-            unanswered_questions: store
-                .read(questions)
-                .await?
-                .into_iter()
-                .map(question)
-                .collect::<Result<_>>()?,
-        })
+        self.store
+            .read(query)
+            .await?
+            .into_iter()
+            .map(question)
+            .collect()
     }
 }

@@ -16,6 +16,9 @@ const COLUMNS: &str =
     "lead_id, business, service, status, starts_at, ends_at, busy_until, expires_at, token,
     owner_token, details, revision, takes, stamp, former_times, remind_at, conflict, checked_with";
 
+const OF_BRAND: &str =
+    "EXISTS (SELECT 1 FROM leads WHERE leads.lead_id = bookings.lead_id AND brand = $?)";
+
 /// A lead's slot.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Booking {
@@ -64,6 +67,8 @@ pub struct Booking {
 #[allow(missing_docs)]
 pub struct BookingFilter {
     pub business: Option<BusinessKey>,
+    /// Taken while its business belonged to this brand.
+    pub brand: Option<BusinessKey>,
     pub lead_id: Option<String>,
     pub token: Option<String>,
     pub owner_token: Option<String>,
@@ -96,6 +101,7 @@ impl BookingFilter {
     fn narrow(&self, query: &mut Statement) {
         query.and("business = $?", self.business.as_ref());
         query.and("lead_id = $?", self.lead_id.as_ref());
+        query.and(OF_BRAND, self.brand.as_ref());
         query.and("token = $?", self.token.as_ref());
         query.and("owner_token = $?", self.owner_token.as_ref());
         query.and("status = $?", self.status.map(BookingStatus::name));
@@ -165,6 +171,7 @@ impl BusinessStore<'_> {
             self.key()?
         );
         filter.narrow(&mut query);
+        query.and(OF_BRAND, self.seen_by.as_ref());
         self.store.count(query).await
     }
 
@@ -179,6 +186,7 @@ impl BusinessStore<'_> {
             .bookings(
                 &BookingFilter {
                     business: Some(self.key()?.clone()),
+                    brand: self.seen_by.clone(),
                     ..filter.clone()
                 },
                 skip,

@@ -251,15 +251,22 @@ fn merge(from: &BusinessKey, to: &BusinessKey) -> Vec<Statement> {
             to
         ));
     }
+    for table in ["leads", "drafts"] {
+        let update = format!("UPDATE {table} SET brand = $2 WHERE brand = $1");
+        statements.push(sql!(update, from, to));
+    }
     for (table, counted) in COUNT_TABLES {
-        let add = format!(
-            "INSERT INTO {table} SELECT $2, day, {counted}, times FROM {table} WHERE business = $1
-             ON CONFLICT (business, day, {counted}) DO UPDATE SET times = {table}.times + excluded.times"
-        );
-        statements.extend([
-            sql!(add, from, to),
-            sql!(format!("DELETE FROM {table} WHERE business = $1"), from),
-        ]);
+        for (column, business, brand) in [("business", "$2", "brand"), ("brand", "business", "$2")]
+        {
+            let add = format!(
+                "INSERT INTO {table} SELECT {business}, day, {counted}, times, {brand} FROM {table} WHERE {column} = $1
+                 ON CONFLICT (business, day, {counted}, brand) DO UPDATE SET times = {table}.times + excluded.times"
+            );
+            statements.extend([
+                sql!(add, from, to),
+                sql!(format!("DELETE FROM {table} WHERE {column} = $1"), from),
+            ]);
+        }
     }
     statements.extend(super::stock::merge(from, to));
     statements

@@ -10,7 +10,7 @@ use shopsign_model::names::Named;
 
 use super::business_key::ID;
 use super::sql::{Row, Statement, sql};
-use super::{BusinessKey, BusinessStore, Store};
+use super::{BusinessKey, BusinessStore, NewDelivery, Store};
 
 const COLUMNS: &str = "draft_id, status, created_at, reason, patch, base";
 
@@ -31,7 +31,7 @@ pub struct Draft {
     pub created_at: Timestamp,
     /// Why, for the person who decides.
     pub reason: String,
-    /// A JSON merge patch.
+    /// A JSON merge patch, or under `$item` a change to one item.
     pub patch: Value,
     /// What the keys that it touches held when it was made.
     pub base: Value,
@@ -54,6 +54,8 @@ shopsign_model::names! {
 #[allow(missing_docs)]
 pub struct DraftFilter {
     pub business: Option<BusinessKey>,
+    /// Made while its business belonged to this brand.
+    pub brand: Option<BusinessKey>,
     pub draft_id: Option<String>,
     pub status: Option<DraftStatus>,
     /// With a lower `seq` than this.
@@ -63,6 +65,7 @@ pub struct DraftFilter {
 impl DraftFilter {
     fn narrow(&self, query: &mut Statement) {
         query.and("business = $?", self.business.as_ref());
+        query.and("brand = $?", self.brand.as_ref());
         query.and("draft_id = $?", self.draft_id.as_ref());
         query.and("status = $?", self.status.map(DraftStatus::name));
         query.and("seq < $?", self.before);
@@ -77,38 +80,46 @@ impl BusinessStore<'_> {
             self.key()?
         );
         filter.narrow(&mut query);
-        self.store.count(query).await
+        self.store.count(self.narrowed(query)).await
     }
 
-    /// Gives the pending draft with this change, adding it if it is new. There is none if too many
-    /// are waiting.
-    pub async fn add_draft(&self, draft: &Draft) -> Result<Option<Draft>> {
-        let pending = "FROM drafts WHERE business = $1 AND status = 'pending'";
+    /// Gives the id of the pending draft with this change, adding it with its alert if it is new.
+    /// There is none if too many are waiting.
+    pub async fn add_draft(&self, draft: Draft, alert: &NewDelivery) -> Result<Option<String>> {
+        let (account, pending) = (
+            self.account()?,
+            "FROM drafts WHERE business = $1 AND status = 'pending'",
+        );
         let same = sql!(
-            format!("SELECT seq, {ID}, {COLUMNS} {pending} AND patch = $2 AND base = $3"),
-            self.key()?,
-            draft.patch.to_string(),
-            draft.base.to_string()
+            format!("SELECT draft_id {pending} AND patch = $2 AND base = $3 AND brand = $4"),
+            &account.key,
+            { draft.patch }.to_string(),
+            { draft.base }.to_string(),
+            account.mark()
         );
         let mut insert = same.clone();
         insert.sql = format!(
-            "INSERT INTO drafts (business, {COLUMNS}) SELECT $1, $4, 'pending', $5, $6, $2, $3
-             WHERE NOT EXISTS ({}) AND (SELECT count(*) {pending}) < $7",
+            "INSERT INTO drafts (business, {COLUMNS}, brand) SELECT $1, $5, 'pending', $6, $7, $2, $3, $4
+             WHERE NOT EXISTS ({}) AND (SELECT count(*) {pending}) < $8",
             same.sql
         )
         .into();
         insert.parameters.extend([
             (&draft.draft_id).into(),
             draft.created_at.into(),
-            (&draft.reason).into(),
+            draft.reason.into(),
             limits::PENDING_DRAFTS.into(),
         ]);
-        self.store
-            .write_alone(self.account()?.lock(), vec![insert, same])
-            .await?
-            .pop()
-            .map(draft_from)
-            .transpose()
+        let mut statements = vec![insert];
+        for mut alert in alert.insert(&BusinessKey::of_site(), "", "TRUE") {
+            let is_new = " AND EXISTS (SELECT 1 FROM drafts WHERE draft_id = $?)";
+            alert.push(is_new, &draft.draft_id);
+            statements.push(alert);
+        }
+        statements.push(same);
+        let mut rows = self.store.write_alone(account.lock(), statements).await?;
+        self.store.ask_for_attention();
+        rows.pop().map(|mut row| row.text()).transpose()
     }
 
     /// See [`Store::drafts`].
@@ -117,6 +128,7 @@ impl BusinessStore<'_> {
             .drafts(
                 &DraftFilter {
                     business: Some(self.key()?.clone()),
+                    brand: self.seen_by.clone(),
                     ..filter.clone()
                 },
                 limit,

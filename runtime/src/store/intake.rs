@@ -101,8 +101,8 @@ impl BusinessStore<'_> {
         let (lead, account) = (new.lead, self.account()?);
         let mut insert = repeats.statement(format!(
             "INSERT INTO leads (fingerprint, lead_id, business, build, action, source, awaiting, received_at,
-                fields, extra, receipt, by_name, by_email, by_phone)
-             SELECT $2, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19 WHERE {FIRST_LEAD} IS NULL"
+                fields, extra, receipt, by_name, by_email, by_phone, brand)
+             SELECT $2, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20 WHERE {FIRST_LEAD} IS NULL"
         ));
         let is_addressed = new
             .deliveries
@@ -133,6 +133,7 @@ impl BusinessStore<'_> {
                 .push(serde_json::to_string(object)?.into());
         }
         insert.parameters.extend(repeats.sender.map(Cell::Int));
+        insert.parameters.push(account.mark().into());
         new.booking
             .iter()
             .for_each(|booking| booking.add_conditions(account, &mut insert));

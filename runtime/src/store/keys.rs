@@ -12,14 +12,14 @@ use super::sql::{Row, Statement, sql};
 use super::{BusinessKey, Store};
 
 const PREFIX: &str = "shopsign_";
-const COLUMNS: &str = "id, business, read_only, stock_only, label, created_at";
+const COLUMNS: &str = "id, business, read_only, stock_only, with_branches, label, created_at";
 
 /// What is known about a key.
 #[derive(Debug, Serialize)]
 pub struct Key {
     /// The part that follows the key's prefix. It is no secret.
     pub id: String,
-    /// The one business that it opens.
+    /// The business that it opens.
     #[serde(skip)]
     pub opens: BusinessKey,
     /// That business's id.
@@ -28,6 +28,8 @@ pub struct Key {
     pub read_only: bool,
     /// Whether it can only update stock.
     pub stock_only: bool,
+    /// Whether it opens the business's branches too.
+    pub with_branches: bool,
     /// Who has it.
     pub label: Option<String>,
     /// When it was made.
@@ -53,18 +55,21 @@ impl Store {
         &self,
         business: &BusinessKey,
         holder: Principal,
+        with_branches: bool,
         label: Option<String>,
     ) -> Result<String> {
         let id = format!("{:08x}", Uuid::new_v4().as_fields().0);
         let key = format!("{PREFIX}{id}_{}", Uuid::new_v4().simple());
-        let insert =
-            format!("INSERT INTO owner_keys ({COLUMNS}, hash) VALUES ($1, $2, $3, $4, $5, $6, $7)");
+        let insert = format!(
+            "INSERT INTO owner_keys ({COLUMNS}, hash) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"
+        );
         let insert = sql!(
             insert,
             id,
             business,
             i64::from(holder == Principal::Reader),
             i64::from(holder == Principal::Till),
+            i64::from(with_branches),
             label,
             Timestamp::now(),
             hash(key.as_bytes())
@@ -111,6 +116,7 @@ fn key_from(mut row: Row) -> Result<Key> {
         opens: row.key()?,
         read_only: row.int()? != 0,
         stock_only: row.int()? != 0,
+        with_branches: row.int()? != 0,
         label: row.optional_text()?,
         created_at: row.time()?,
         business: row.text()?,

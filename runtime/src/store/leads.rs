@@ -105,6 +105,8 @@ pub struct LeadFilter {
     pub lead_id: Option<String>,
     /// One business's.
     pub business: Option<BusinessKey>,
+    /// Taken while its business belonged to this brand.
+    pub brand: Option<BusinessKey>,
     /// An action's name.
     pub action: Option<String>,
     /// A surface.
@@ -128,6 +130,7 @@ impl LeadFilter {
         }
         query.and("lead_id = $?", self.lead_id.as_ref());
         query.and("business = $?", self.business.as_ref());
+        query.and("brand = $?", self.brand.as_ref());
         query.and("action = $?", self.action.as_ref());
         query.and("source = $?", self.source.map(Source::name));
         query.and("status = $?", self.status.map(LeadStatus::name));
@@ -147,7 +150,7 @@ impl BusinessStore<'_> {
             self.key()?
         );
         filter.narrow(&mut query);
-        self.store.count(query).await
+        self.store.count(self.narrowed(query)).await
     }
 
     /// See [`Store::newest_leads`].
@@ -161,6 +164,7 @@ impl BusinessStore<'_> {
             .newest_leads(
                 &LeadFilter {
                     business: Some(self.key()?.clone()),
+                    brand: self.seen_by.clone(),
                     ..filter.clone()
                 },
                 before,
@@ -172,6 +176,13 @@ impl BusinessStore<'_> {
     /// Sets a lead's status, and says whether there is such a lead. An owner who has judged a lead
     /// has it.
     pub async fn set_lead_status(&self, lead_id: &str, status: LeadStatus) -> Result<bool> {
+        let filter = LeadFilter {
+            lead_id: Some(lead_id.into()),
+            ..LeadFilter::default()
+        };
+        if self.seen_by.is_some() && self.count_leads(&filter).await? == 0 {
+            return Ok(false);
+        }
         let (business, status) = (self.key()?, status.name());
         let no_alert = "UPDATE deliveries SET watched = 0 WHERE business = $1 AND lead_id = $2 AND step = 0 AND $3 <> 'new'";
         let update =

@@ -18,6 +18,7 @@ mod health;
 mod intake;
 mod keys;
 mod leads;
+mod month;
 mod postgres;
 mod postgres_tls;
 mod queue;
@@ -33,7 +34,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 pub use account::{Account, BusinessStore, BusinessStores};
-pub use activity::{Activity, DayCounts, Failures, Question};
+pub use activity::{Activity, DayCounts, Failures, Period};
 pub use blocks::BlockRecord;
 pub use booking_changes::{BookingChange, NewBooking};
 pub use bookings::{Booking, BookingFilter};

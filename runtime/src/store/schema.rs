@@ -16,6 +16,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/6-handover.sql"),
     include_str!("migrations/7-resources.sql"),
     include_str!("migrations/8-stock.sql"),
+    include_str!("migrations/9-brands.sql"),
 ];
 
 impl Store {

@@ -71,7 +71,7 @@ proptest! {
         std::fs::write(root.join("content/site.yaml"), "name: Site\nbase_url: https://agents.example").unwrap();
         std::fs::write(&source, bytes).unwrap();
         let import = || {
-            let options = Options { publish: true, country: None, timezone: Timezone::parse("UTC").ok().filter(|_| has_zone) };
+            let options = Options { publish: true, country: None, timezone: Timezone::parse("UTC").ok().filter(|_| has_zone), ..Options::default() };
             Importer::new(root, options).unwrap().import(source.to_str().unwrap())
         };
         for outcome in import() {

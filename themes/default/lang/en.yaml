@@ -157,6 +157,8 @@ fault_other: Please check this.
 # The site's index
 business_count: "Businesses: {0}"
 browse: Browse by name
+find_business: "Find a business by name, town or trade"
+find_count: "Found: {0}"
 
 # Bookings. {0} is the service, {1} its time, and {2} the end of the hold.
 action_request_booking: Book a time
@@ -382,3 +384,42 @@ diet_gluten-free: "Gluten-free"
 diet_dairy-free: "Dairy-free"
 diet_halal: "Halal"
 diet_kosher: "Kosher"
+
+# Chains and translations
+field_language: "Language"
+locations: "Locations"
+all_locations: "Other locations"
+branch_of: "A branch of {0}"
+search_locations: "branch store shop outlet nearest closest near where located address"
+search_brand: "branch chain franchise"
+locations_no_place: "No branch is listed for that place. Give lat and lon to find the nearest. There are branches in: {0}."
+locations_nearest: "No branch is listed for that place, so these are the nearest."
+locations_no_service: "No branch lists that service. These are listed: {0}."
+locations_none_open: "None of them is known to be open now. Search without `open_now` to see them."
+locations_hours_unknown: "Left out because their hours are not known: {0}."
+locations_distance_unknown: "Listed last because they have no coordinates, though they may be near: {0}."
+
+# The monthly report
+report_title: "Monthly report"
+report_so_far: "This month is not over. Its totals are compared with days 1 to {0} of the month before."
+report_calls: "Calls from AI assistants"
+report_leads: "Leads"
+report_bookings: "Bookings"
+report_by_day: "By day"
+report_of_leads: "What came of the leads"
+report_of_bookings: "What came of the bookings"
+report_won: "Won"
+report_contacted: "Contacted"
+report_new: "No outcome noted"
+report_lost: "Lost"
+report_spam: "Spam"
+report_confirmed: "Confirmed"
+report_pending: "Waiting for an answer"
+report_cancelled: "Cancelled"
+report_declined: "Declined"
+report_expired: "Not answered in time"
+report_questions: "Questions that found no answer"
+report_questions_help: "Each may be worth an answer among your published questions."
+report_no_questions: "There were none."
+report_questions_gone: "Questions are kept for two months, so some or all of these have been deleted."
+report_method: "A call is one question or request from an assistant; visits to the page are not counted. Leads and bookings are counted on the day they came in, without the bookings that you entered."

@@ -7,10 +7,7 @@ pub(crate) fn action(rules: &BookingRules, business: &str) -> Action {
     let choices = rules
         .services
         .iter()
-        .map(|service| Choice {
-            value: service.label.name.clone(),
-            label: service.label.name.clone(),
-        })
+        .map(|service| Choice::new(&service.label.name, &service.label.name))
         .collect();
     let outcome = if rules.instant {
         "It is confirmed at once."

@@ -8,7 +8,7 @@ use super::{LONGEST_NAME, declarations};
 use crate::diagnostics::{Located, Problem, Report};
 use crate::plain_text::shortened;
 use crate::read::{Read, section};
-use crate::values::{Line, Markdown, WebUrl};
+use crate::values::{Line, Markdown, TypedPrice, WebUrl};
 use crate::yaml::{Node, Yaml};
 
 section! {
@@ -25,7 +25,7 @@ section! {
         /// Further words by which a search should find it.
         keywords: Vec<Line>,
         /// Written like a service's.
-        price: Option<Located<Line>>,
+        price: Option<Located<TypedPrice>>,
         /// Its own page.
         url: Option<WebUrl>,
         /// The address of a picture.
@@ -53,7 +53,7 @@ section! {
         /// The default is made from the product's, and this name.
         sku: Option<Line>,
         /// Its own price.
-        price: Option<Located<Line>>,
+        price: Option<Located<TypedPrice>>,
         /// Whether it can be had, until a stock figure is pushed.
         available: Option<bool>,
         /// All of its allergens, or "none".

@@ -37,6 +37,7 @@ const LONGEST_NAME: usize = 200;
 const USUAL_STOCK_LIFE: Duration = Duration(24 * 60);
 
 /// All that a business sells by the item.
+#[derive(Clone)]
 pub struct Catalogue {
     /// Those of the YAML, and then those of each file.
     pub products: Vec<Listed>,
@@ -44,6 +45,10 @@ pub struct Catalogue {
     pub listed: Allergens,
     /// For how long a pushed figure holds.
     pub stock_expires: Duration,
+    /// What starts the decimals of a number in an attribute.
+    pub decimal_mark: char,
+    /// Whether it differs from that of the business in its original language.
+    pub is_translated: bool,
     /// Each file's name, and a hash of what was read.
     pub(crate) files: Vec<(Located<String>, Hash)>,
     /// What `check` tells the author.
@@ -51,7 +56,7 @@ pub struct Catalogue {
 }
 
 /// A product, with what only a build needs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listed {
     /// What is published.
     pub product: Product<Price>,
@@ -79,6 +84,8 @@ impl Catalogue {
             products: Vec::new(),
             listed: Allergens::listed_in(country),
             stock_expires: file.stock_expires.unwrap_or(USUAL_STOCK_LIFE),
+            decimal_mark: file.language.clone().unwrap_or_default().decimal_mark(),
+            is_translated: false,
             files: Vec::new(),
             notes: Vec::new(),
         };
@@ -207,8 +214,12 @@ fn warn_of_missing_columns(named: &[Located<Line>], columns: &[String], report: 
     }
 }
 
+pub(crate) fn product_name(typed: &str) -> String {
+    shortened(typed, LONGEST_NAME)
+}
+
 /// With one spelling of the mark between its levels.
-fn category(typed: &str) -> String {
+pub(crate) fn category(typed: &str) -> String {
     let levels = typed.split(SUBCATEGORY.trim()).map(str::trim);
     let levels = Vec::from_iter(levels.filter(|level| !level.is_empty()));
     shortened(&levels.join(SUBCATEGORY), LONGEST_NAME)

@@ -9,7 +9,7 @@ use super::skus::{self, Unsettled};
 use super::{LONGEST_NAME, Listed, Seller, category, declarations};
 use crate::diagnostics::{Located, Problem, Report};
 use crate::plain_text::shortened;
-use crate::values::{Line, Price};
+use crate::values::{Price, TypedPrice};
 
 pub(super) fn read(
     entries: Vec<Located<ProductEntry>>,
@@ -132,7 +132,7 @@ fn stated(list: Option<AllergenList>) -> Option<shopsign_model::allergens::Aller
     list?.0
 }
 
-fn price(typed: &Located<Line>, seller: &Seller<'_>, report: &mut Report) -> Option<Price> {
+fn price(typed: &Located<TypedPrice>, seller: &Seller<'_>, report: &mut Report) -> Option<Price> {
     report.ok(&typed.at, Price::read_any(typed, seller.currency))
 }
 

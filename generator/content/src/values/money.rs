@@ -1,33 +1,16 @@
-//! Currencies and amounts. Digits stay text, so `1.10` is never rounded or shortened.
+//! Money in content. The model reads it, since drafts are checked there too.
 
-use super::text_type;
+use std::ops::Deref;
+
+use super::{Currency, Line};
 use crate::diagnostics::Problem;
 use crate::read::Scalar;
 
-pub(super) const HOW_TO_WRITE: &str = "write `120`, `from 90`, `80-120`, `95/hour`, `90 + VAT`, `free` or `on request`; anything else can go in the description";
-
-/// Currencies whose users write `1,200.00`, so that their `1,200` has one reading.
-const GROUPED_BY_COMMA: [&str; 16] = [
-    "USD", "GBP", "AUD", "NZD", "INR", "SGD", "HKD", "CNY", "MXN", "AED", "SAR", "ILS", "PHP",
-    "THB", "MYR", "NGN",
-];
-
-text_type! {
-    /// An ISO 4217 code.
-    Currency
-}
-
 impl Scalar for Currency {
+    const FORMAT: Option<&str> = Some("currency");
+
     fn parse(text: &str) -> Result<Self, Problem> {
-        let code = text.to_uppercase();
-        iso_currency::Currency::from_code(&code)
-            .map(|_| Self(code))
-            .ok_or_else(|| {
-                Problem::new(
-                    format!("unknown currency `{text}`"),
-                    "write its three-letter code, such as `USD`, `EUR` or `GBP`",
-                )
-            })
+        Self::from_code(text)
     }
 
     fn examples() -> Vec<&'static str> {
@@ -35,120 +18,21 @@ impl Scalar for Currency {
     }
 }
 
-impl Currency {
-    fn has_cents(&self) -> bool {
-        iso_currency::Currency::from_code(self)
-            .is_none_or(|currency| currency.exponent() != Some(0))
-    }
+/// A price that is read once the currency is known.
+pub struct TypedPrice(Line);
 
-    fn has_thousandths(&self) -> bool {
-        iso_currency::Currency::from_code(self).is_some_and(|it| it.exponent() == Some(3))
-    }
+impl Scalar for TypedPrice {
+    const FORMAT: Option<&str> = Some("price");
 
-    /// Whether a sign or code that stands beside an amount means this currency.
-    pub(crate) fn is_written(&self, sign: &str) -> bool {
-        let symbol = iso_currency::Currency::from_code(self)
-            .map(|currency| currency.symbol().symbol.to_lowercase())
-            .unwrap_or_default();
-        let sign = sign.trim_end_matches('.');
-        let is_dollar = symbol.contains('$')
-            && sign
-                .strip_suffix('$')
-                .is_some_and(|country| self.to_lowercase().starts_with(country));
-        sign.eq_ignore_ascii_case(self)
-            || sign == symbol.trim_end_matches('.')
-            || is_dollar
-            || (**self == *"CHF" && sign == "fr")
+    fn parse(text: &str) -> Result<Self, Problem> {
+        Line::parse(text).map(Self)
     }
 }
 
-text_type! {
-    /// Digits, with a point if there are decimals.
-    Amount
-}
+impl Deref for TypedPrice {
+    type Target = str;
 
-impl Amount {
-    /// Its value.
-    pub fn get(&self) -> f64 {
-        self.0.parse().unwrap_or_default()
-    }
-
-    /// An amount that may have the currency's sign or code beside it. Nothing if there are no digits.
-    pub(super) fn beside_sign(text: &str, currency: &Currency) -> Option<Result<Self, Problem>> {
-        let is_digit = |c: char| c.is_ascii_digit();
-        let (start, end) = (text.find(is_digit)?, text.rfind(is_digit)? + 1);
-        let mut signs = [text[..start].trim(), text[end..].trim()].into_iter();
-        Some(
-            match signs.find(|sign| !sign.is_empty() && !currency.is_written(sign)) {
-                Some(sign) => Err(Problem::new(
-                    format!(
-                        "`{sign}` in this price is not understood, and is not the business's currency, {currency}"
-                    ),
-                    HOW_TO_WRITE,
-                )),
-                None => Self::read(&text[start..end], currency),
-            },
-        )
-    }
-
-    fn read(text: &str, currency: &Currency) -> Result<Self, Problem> {
-        let unreadable = || Problem::new(format!("`{text}` is not an amount"), HOW_TO_WRITE);
-        let (whole, decimals) = match text
-            .rfind(['.', ','])
-            .map(|at| (&text[..at], &text[at..=at], &text[at + 1..]))
-        {
-            Some((before, mark, after))
-                if after.len() == 3
-                    && before != "0"
-                    && !(mark == "." && !before.contains(mark) && currency.has_thousandths())
-                    && !before.contains(|c: char| !c.is_ascii_digit() && !mark.contains(c)) =>
-            {
-                let groups = before.contains(mark)
-                    || !currency.has_cents()
-                    || (mark == "," && GROUPED_BY_COMMA.contains(&&**currency));
-                if !groups {
-                    let help = format!(
-                        "write `{before}{after}` for the large amount, or give two or four decimals for the small one"
-                    );
-                    return Err(Problem::new(
-                        format!(
-                            "`{text}` has two readings: `{mark}` could group thousands or start decimals"
-                        ),
-                        help,
-                    ));
-                }
-                (text, "")
-            }
-            Some((before, mark, after))
-                if !before.contains(mark) && (1..=4).contains(&after.len()) =>
-            {
-                (before, after)
-            }
-            Some(_) => return Err(unreadable()),
-            None => (text, ""),
-        };
-        let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '’']).collect();
-        // India groups by two before the last three.
-        let is_grouped = groups.len() == 1
-            || (groups[0].len() <= 3
-                && groups[1..].iter().all(|group| matches!(group.len(), 2 | 3))
-                && groups[groups.len() - 1].len() == 3);
-        let digits = groups.concat();
-        if !is_grouped
-            || groups[0].is_empty()
-            || digits.len() > 12
-            || !digits
-                .chars()
-                .chain(decimals.chars())
-                .all(|c| c.is_ascii_digit())
-        {
-            return Err(unreadable());
-        }
-        let whole: u64 = digits.parse().map_err(|_| unreadable())?;
-        Ok(Self(if decimals.is_empty() {
-            whole.to_string()
-        } else {
-            format!("{whole}.{decimals}")
-        }))
+    fn deref(&self) -> &str {
+        &self.0
     }
 }

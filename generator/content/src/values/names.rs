@@ -98,6 +98,15 @@ impl Language {
         }
     }
 
+    /// What its speakers call it, or else its code.
+    pub fn own_name(&self) -> &str {
+        let name = |code: &str| {
+            let mut lines = include_str!("languages.txt").lines();
+            lines.find_map(|line| line.strip_prefix(code)?.strip_prefix(' '))
+        };
+        name(self).or_else(|| name(self.primary())).unwrap_or(self)
+    }
+
     /// The language without its region or script.
     pub fn primary(&self) -> &str {
         self.split('-').next().unwrap_or(self)

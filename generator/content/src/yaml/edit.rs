@@ -1,14 +1,15 @@
 //! Changes values in a YAML file, and leaves each line that is not concerned as it was typed.
 //!
-//! A block is cut into its entries by indentation. The caller reads the result back, which catches
+//! A block is cut into its entries by indentation. The result is read back, which catches
 //! what that cannot see, such as an alias to a value that changed.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 use shopsign_model::drafts::{EDITABLE_KEYS, as_read};
 
-use super::Node;
 use super::lines::{Line, lines_of, render};
+use super::{Node, read_str};
+use crate::diagnostics::Report;
 
 /// The keys by which a list's item is known when the rest of it changes.
 const NAMING_KEYS: [&str; 6] = ["name", "question", "date", "from", "title", "label"];
@@ -21,6 +22,16 @@ struct Part<'a> {
 
 /// The text of the file whose root that is, with `new` as its value.
 pub fn rewritten(root: &Node, new: &Value) -> Result<String> {
+    let (text, path) = (edited(root, new)?, &root.at.source.path);
+    let read_back = read_str(text.clone(), path, &mut Report::default());
+    ensure!(
+        read_back.is_some_and(|node| as_read(&node.to_json()) == as_read(new)),
+        "{path} cannot be edited here without changing something else, as happens with anchors"
+    );
+    Ok(text)
+}
+
+fn edited(root: &Node, new: &Value) -> Result<String> {
     let text = &root.at.source.text;
     let lines = lines_of(text, root);
     let start = lines

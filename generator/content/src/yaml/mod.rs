@@ -4,6 +4,7 @@
 mod edit;
 mod lines;
 mod parse;
+mod save;
 mod syntax;
 mod tree;
 
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use edit::rewritten;
 pub(crate) use parse::parse;
+pub use save::replace_file;
 pub(crate) use syntax::control_character;
 pub use tree::{Node, Yaml};
 

@@ -91,6 +91,11 @@ impl Entry {
         !self.is_comment && (!self.text.is_empty() || self.children.iter().any(Self::has_value))
     }
 
+    /// Whether any of it is a comment.
+    pub(super) fn has_comment(&self) -> bool {
+        self.is_comment || self.children.iter().any(Self::has_comment)
+    }
+
     /// Comments out the entry at a route of indexes, and each parent that needs it. Says whether
     /// anything changed.
     pub(super) fn refuse(&mut self, route: &[usize], why: &str) -> bool {

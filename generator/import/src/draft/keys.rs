@@ -4,26 +4,31 @@ use std::collections::HashSet;
 
 use shopsign_content::read::Scalar;
 use shopsign_content::values::{Country, Decimal, Timezone};
+use shopsign_content::yaml::Node;
 
 use super::entry::Entry;
 use super::{Request, contact, services};
 use crate::identity::{FINGERPRINT_KEY, Identity, STORE_CODE_KEY};
 use crate::listing::{Hours, Listing, SpecialDays};
 use crate::target::Target;
+use crate::zones::{self, Located, keep_the_same_time};
 
 pub(super) fn of(request: &Request<'_>, target: &Target) -> Entry {
     let listing = request.listing;
-    let inherited = |path: &[&str]| {
-        path.iter()
-            .try_fold(&target.inherited, |node, key| node.get(key))?
-            .text()
-    };
-    let country = first_given(&listing.address.country, target.options.country.as_deref());
+    let defaults = target.inventory.inherited_by(request.path);
+    let inherited = |path: &[&str]| text_at(defaults.as_ref()?, path);
+    let existing =
+        |path: &[&str]| text_at(request.existing?, path).filter(|_| inherited(path).is_none());
+    let given = target.options.country.as_deref();
+    let country = first_given(
+        &listing.address.country,
+        given.or(existing(&["address", "country"])),
+    );
     let known_country =
         Country::parse(first_given(country, inherited(&["address", "country"]))).ok();
     let mut entries = vec![
         Entry::line("name", &listing.name).vital(),
-        draft(target, inherited(&["draft"]).is_some()),
+        draft(listing, target, inherited(&["draft"]).is_some()),
         Entry::line("type", &listing.kind),
         Entry::line("language", &listing.language),
         Entry::line("summary", &listing.summary),
@@ -35,12 +40,12 @@ pub(super) fn of(request: &Request<'_>, target: &Target) -> Entry {
         contact::address(&listing.address, country, known_country.as_ref()),
         geo(listing),
     ];
-    let timezone = first_given(&listing.timezone, target.options.timezone.as_deref());
-    entries.extend(schedule(
-        listing,
-        timezone,
-        inherited(&["timezone"]).is_some(),
-    ));
+    let located = zones::of(listing, known_country.as_ref());
+    let mut zone = timezone(listing, target, located, inherited(&["timezone"]));
+    if zone.text.is_empty() {
+        zone.text = existing(&["timezone"]).unwrap_or_default().into();
+    }
+    entries.extend(schedule(listing, zone, inherited(&["timezone"]).is_some()));
     entries.push(Entry::group(
         "service_area",
         [
@@ -64,6 +69,17 @@ pub(super) fn of(request: &Request<'_>, target: &Target) -> Entry {
             None => top.note(note),
         }
     }
+    for entry in top.children.iter_mut().filter(|it| !it.is_empty()) {
+        let is_doubted = listing.doubted.contains(&&*entry.key) && !listing.is_unsure;
+        entry.is_comment |= is_doubted && target.options.publish && request.existing.is_none();
+        if listing.is_unsure
+            && entry.notes.is_empty()
+            && !entry.key.starts_with("x-")
+            && !entry.is_literal
+        {
+            entry.note("from the page's microdata, tags or links");
+        }
+    }
     if let Some(path) = request.namesake {
         top.note(&format!(
             "{path} has the same name at another place; if they are one business, delete this file"
@@ -73,6 +89,37 @@ pub(super) fn of(request: &Request<'_>, target: &Target) -> Entry {
         top.note("� stands where the source was not UTF-8; type those letters again");
     }
     top
+}
+
+fn text_at<'a>(keys: &'a Node, path: &[&str]) -> Option<&'a str> {
+    path.iter()
+        .try_fold(keys, |node, key| node.get(key))?
+        .text()
+}
+
+/// What the source or the person names comes before what follows from the place.
+fn timezone(
+    listing: &Listing,
+    target: &Target,
+    located: Located,
+    inherited: Option<&str>,
+) -> Entry {
+    let named = first_given(&listing.timezone, target.options.timezone.as_deref());
+    let stated = Timezone::parse(first_given(named, inherited)).ok();
+    let is_other = |zone: &Timezone| {
+        stated
+            .as_ref()
+            .is_none_or(|it| !keep_the_same_time(it, zone))
+    };
+    let mut entry = match located.zone.filter(is_other) {
+        Some(zone) if named.is_empty() => Entry::line("timezone", &zone),
+        Some(zone) => {
+            Entry::line("timezone", named).noting(format!("by where it is, this would be {zone}"))
+        }
+        None => Entry::line("timezone", named),
+    };
+    located.doubt.iter().for_each(|doubt| entry.note(doubt));
+    entry
 }
 
 fn first_given<'a>(own: &'a str, otherwise: Option<&'a str>) -> &'a str {
@@ -87,10 +134,11 @@ fn has_lost_letters(entry: &Entry) -> bool {
     entry.text.contains(char::REPLACEMENT_CHARACTER) || entry.children.iter().any(has_lost_letters)
 }
 
-fn draft(target: &Target, is_inherited: bool) -> Entry {
+fn draft(listing: &Listing, target: &Target, is_inherited: bool) -> Entry {
     let draft = Entry::literal("draft", "true");
     match target.options.publish {
         false => draft,
+        true if listing.is_unsure => draft.noting("the page has no JSON-LD for it, so it is not published unseen"),
         true if target.inventory.is_one_business_site => {
             draft.noting("another business has the site's own host, so give this one a `domain` before publishing it")
         }
@@ -111,7 +159,7 @@ fn geo(listing: &Listing) -> Entry {
     Entry::group("geo", degrees)
 }
 
-fn schedule(listing: &Listing, timezone: &str, is_inherited: bool) -> [Entry; 3] {
+fn schedule(listing: &Listing, zone: Entry, is_inherited: bool) -> [Entry; 3] {
     let hours = match &listing.hours {
         Some(Hours::Week(week)) => Entry::group(
             "hours",
@@ -126,8 +174,7 @@ fn schedule(listing: &Listing, timezone: &str, is_inherited: bool) -> [Entry; 3]
         "special_hours",
         listing.special_hours.iter().map(special_days),
     );
-    let zone = Entry::line("timezone", timezone);
-    let has_zone = Timezone::parse(timezone).is_ok() || (timezone.is_empty() && is_inherited);
+    let has_zone = Timezone::parse(&zone.text).is_ok() || (zone.text.is_empty() && is_inherited);
     if has_zone || (hours.is_empty() && special.is_empty()) {
         return [zone, hours, special];
     }

@@ -9,9 +9,11 @@ mod request;
 mod services;
 
 use anyhow::{Result, ensure};
-use shopsign_content::diagnostics::{Diagnostic, Severity};
-use shopsign_content::yaml::LARGEST_FILE;
+use serde_json::Value;
+use shopsign_content::diagnostics::{Diagnostic, Report, Severity};
+use shopsign_content::yaml::{self, LARGEST_FILE};
 
+use super::identity::FINGERPRINT_KEY;
 use super::listing::explained;
 use super::text::{excerpt, shortened};
 use crate::target::Target;
@@ -19,6 +21,8 @@ use document::Document;
 
 pub(super) use request::Request;
 
+/// Starts the comment that says where a file came from.
+pub(super) const ORIGIN: &str = "Imported from ";
 const SCHEMA: &str = "business.schema.json";
 const LONGEST_MESSAGE: usize = 600;
 
@@ -26,14 +30,19 @@ pub(super) struct Draft {
     pub(super) text: String,
     /// The comments in it that a person should act on.
     pub(super) notes: Vec<String>,
+    /// What a reader finds in it, of what the source says.
+    pub(super) keys: Value,
+    /// The keys of which something is only a comment.
+    pub(super) left_out: Vec<String>,
 }
 
 pub(super) fn write(request: &Request<'_>, target: &Target) -> Result<Draft> {
     let mut heading = Vec::new();
     if target.root.join("content").join(SCHEMA).is_file() {
-        heading.push(format!("yaml-language-server: $schema=../{SCHEMA}"));
+        let up = "../".repeat(request.path.matches('/').count() - 1);
+        heading.push(format!("yaml-language-server: $schema={up}{SCHEMA}"));
     }
-    heading.push(format!("Imported from {}", excerpt(request.origin)));
+    heading.push(format!("{ORIGIN}{}", excerpt(request.origin)));
     let mut top = keys::of(request, target);
     loop {
         let document = Document::of(&heading, &top);
@@ -65,7 +74,18 @@ pub(super) fn write(request: &Request<'_>, target: &Target) -> Result<Draft> {
                 text.len() as u64 <= LARGEST_FILE,
                 "its file would be over 1 MiB"
             );
-            return Ok(Draft { text, notes });
+            let read = yaml::read_str(text.clone(), request.path, &mut Report::default());
+            let mut keys = read.map(|node| node.to_json()).unwrap_or_default();
+            if let Value::Object(keys) = &mut keys {
+                keys.retain(|key, _| key != "draft" && key != FINGERPRINT_KEY);
+            }
+            let left_out = top.children.iter().filter(|entry| entry.has_comment());
+            return Ok(Draft {
+                keys,
+                left_out: left_out.map(|entry| entry.key.clone()).collect(),
+                text,
+                notes,
+            });
         };
         let mut has_changed = false;
         for found in &errors {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use shopsign_content::values::BusinessType;
 
 use super::graph::{Graph, Thing};
-use super::ownership::business_type;
+use super::ownership::{business_type, host, is_same_site};
 use super::subjects::Subject;
 use super::{Page, areas, hours, links, offers, place};
 use crate::listing::Listing;
@@ -60,6 +60,15 @@ pub(super) fn read<'a>(subject: &Subject<'a>, graph: &'a Graph<'a>, page: &Page)
             .note("", format!("the page also describes `{names}`, which was not imported; is `name` the right one?"));
     }
     listing.website = links::absolute(&own_or_wider(&["url"]), page, "website", &mut listing);
+    let is_here = |site: &String| page.domains().any(|own| is_same_site(&own, site));
+    if let Some(site) =
+        host(&listing.website).filter(|site| page.domains().next().is_some() && !is_here(site))
+    {
+        listing.note(
+            "website",
+            format!("{site} is not the site of the page; is this the right business?"),
+        );
+    }
     read_contacts(thing, &mut listing);
     links::read(subject, page, &mut listing);
     place::read(thing, &mut listing);

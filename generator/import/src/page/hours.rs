@@ -16,6 +16,8 @@ use crate::week::{Day, Week};
 
 const USUAL: &str = "openingHoursSpecification";
 const SPECIAL: &str = "specialOpeningHoursSpecification";
+/// In minutes.
+const PLUG_IN_DEFAULT: (u16, u16) = (9 * 60, 17 * 60);
 
 /// The days that an entry names.
 #[derive(Default)]
@@ -87,6 +89,18 @@ pub(super) fn read(thing: &Thing<'_>, listing: &mut Listing) {
         .into_iter()
         .chain(thing.texts(USUAL));
     listing.hours = usual_hours(usual, &text.collect::<Vec<_>>(), listing);
+    let is_default = |week: &Week| {
+        week.days
+            .iter()
+            .all(|day| *day == Some(Day::Open(vec![PLUG_IN_DEFAULT])))
+    };
+    if matches!(&listing.hours, Some(Hours::Week(week)) if is_default(week)) {
+        listing.doubted.push("hours");
+        listing.note(
+            "hours",
+            "a common plug-in writes 09:00-17:00 for every day unless it is told otherwise",
+        );
+    }
     listing.special_hours = dated
         .into_iter()
         .map(|(dates, (week, note))| special_days(dates, week, note, listing.hours.as_ref()))

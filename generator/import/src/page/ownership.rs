@@ -9,7 +9,8 @@ use url::Url;
 
 use super::Page;
 use super::graph::{Graph, Members, Thing, id, items};
-use crate::text::excerpt;
+use crate::identity::last_digits;
+use crate::text::{excerpt, folded};
 
 /// schema.org's organisations that are no `LocalBusiness`, and yet may have customers.
 const ORGANISATIONS: &str = "Organization Airline CollegeOrUniversity Cooperative Corporation DanceGroup DiagnosticLab \
@@ -29,12 +30,36 @@ const OTHER_PARTIES: [(&str, &str); 10] = [
     ("recognizedBy", "an authority"),
     ("hiringOrganization", "an employer"),
 ];
+const LEGAL_FORMS: [&str; 9] = [
+    "inc", "llc", "ltd", "limited", "gmbh", "plc", "corp", "co", "bv",
+];
 
 pub(super) struct Parties<'a> {
     /// In the page's order.
     pub(super) own: Vec<Thing<'a>>,
     /// Such as "Acme is only a brand".
     pub(super) others: Vec<String>,
+    pub(super) strangers: Vec<Stranger>,
+}
+
+/// An organisation that has put its own description on somebody else's page.
+pub(super) struct Stranger {
+    pub(super) host: String,
+    /// Its last digits.
+    pub(super) phone: String,
+}
+
+/// Folded, and with no legal form.
+pub(super) fn bare_name(thing: &Thing<'_>) -> String {
+    let name = thing.first_text(&["name", "legalName"]);
+    let mut bare = &*name;
+    while let Some((before, _)) = bare
+        .rsplit_once(' ')
+        .filter(|(_, last)| LEGAL_FORMS.contains(&&*folded(last)))
+    {
+        bare = before;
+    }
+    folded(bare)
 }
 
 /// The last of a list of types is by custom the most specific.
@@ -88,6 +113,7 @@ pub(super) fn parties<'a>(graph: &'a Graph<'a>, page: &Page) -> Parties<'a> {
         Parties {
             own: Vec::new(),
             others: Vec::new(),
+            strangers: Vec::new(),
         },
         HashSet::new(),
     );
@@ -116,7 +142,47 @@ pub(super) fn parties<'a>(graph: &'a Graph<'a>, page: &Page) -> Parties<'a> {
         }
         parties.own.extend(is_organisation.then_some(thing));
     }
+    set_strangers_apart(&mut parties, page);
     parties
+}
+
+/// A web designer's `url` is on their own site, and the page is not named after them. Several such
+/// are a list of locations, unless the page credits one.
+fn set_strangers_apart(parties: &mut Parties<'_>, page: &Page) {
+    let elsewhere = |thing: &Thing<'_>| {
+        let site = host(&thing.text("url"))?;
+        let is_here = page.domains().any(|own| is_same_site(&own, &site));
+        (!is_here && !page.is_named_after(&bare_name(thing))).then_some(site)
+    };
+    let sites = Vec::from_iter(parties.own.iter().map(elsewhere));
+    let is_one = HashSet::<&String>::from_iter(sites.iter().flatten()).len() == 1;
+    let is_evident = is_one && page.domains().next().is_some() && !page.title.is_empty();
+    for (thing, site) in std::mem::take(&mut parties.own).into_iter().zip(&sites) {
+        match site
+            .clone()
+            .filter(|site| is_evident || page.credited.contains(site))
+        {
+            Some(host) => {
+                let name = excerpt(&thing.text("name"));
+                parties
+                    .others
+                    .push(format!("`{name}` has a site of its own, at {host}"));
+                let phone = last_digits(&thing.text("telephone"));
+                parties.strangers.push(Stranger { host, phone });
+            }
+            None => parties.own.push(thing),
+        }
+    }
+}
+
+/// One may be below the other.
+pub(super) fn is_same_site(one: &str, other: &str) -> bool {
+    let is_below = |inner: &str, outer: &str| {
+        inner
+            .strip_suffix(outer)
+            .is_some_and(|it| it.is_empty() || it.ends_with('.'))
+    };
+    is_below(one, other) || is_below(other, one)
 }
 
 /// Notes the ids that stand for another party. A business's own reviews and products may point back

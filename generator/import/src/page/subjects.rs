@@ -1,9 +1,9 @@
 //! Sorts a page's own organisations into businesses: one for each location, however many nodes
 //! describe it.
 
-use super::Page;
 use super::graph::{Graph, Thing};
-use super::ownership::{business_type, parties};
+use super::ownership::{Parties, bare_name, business_type};
+use crate::identity::last_digits;
 use crate::text::{excerpt, folded};
 
 const MOST_ORGANISATIONS: usize = 1_000;
@@ -14,9 +14,6 @@ const FACTS: [&str; 5] = [
     "email",
     "geo",
     "openingHoursSpecification",
-];
-const LEGAL_FORMS: [&str; 9] = [
-    "inc", "llc", "ltd", "limited", "gmbh", "plc", "corp", "co", "bv",
 ];
 
 pub(super) struct Subject<'a> {
@@ -45,13 +42,7 @@ impl Marks {
                 .map(|address| folded(&address.text(key)))
                 .unwrap_or_default()
         };
-        let phone = thing
-            .text("telephone")
-            .chars()
-            .rev()
-            .filter(char::is_ascii_digit)
-            .take(7)
-            .collect();
+        let phone = last_digits(&thing.text("telephone"));
         let street = if address.is_some() {
             part("streetAddress")
         } else {
@@ -83,21 +74,11 @@ impl Marks {
     }
 }
 
-fn bare_name(thing: &Thing<'_>) -> String {
-    let name = thing.first_text(&["name", "legalName"]);
-    let mut bare = &*name;
-    while let Some((before, _)) = bare
-        .rsplit_once(' ')
-        .filter(|(_, last)| LEGAL_FORMS.contains(&&*folded(last)))
-    {
-        bare = before;
-    }
-    folded(bare)
-}
-
 /// The businesses, or why there is none.
-pub(super) fn find<'a>(graph: &'a Graph<'a>, page: &Page) -> Result<Vec<Subject<'a>>, String> {
-    let parties = parties(graph, page);
+pub(super) fn find<'a>(
+    graph: &'a Graph<'a>,
+    parties: Parties<'a>,
+) -> Result<Vec<Subject<'a>>, String> {
     if parties.own.len() > MOST_ORGANISATIONS {
         return Err(format!(
             "it describes more than {MOST_ORGANISATIONS} businesses"

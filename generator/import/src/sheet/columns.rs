@@ -2,6 +2,7 @@
 
 use shopsign_content::sheet::{MOST_TITLE_ROWS, Row};
 
+use crate::identity::STORE_CODE_KEY;
 use crate::text::{excerpt, folded};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +30,48 @@ pub(super) enum Column {
     /// An attribute that is a web address, such as the menu's.
     Link,
 }
+
+impl Column {
+    /// Whether a website's export may have left HTML in it.
+    pub(super) fn is_prose(self) -> bool {
+        matches!(
+            self,
+            Self::Name | Self::Street(_) | Self::City | Self::Region | Self::Description
+        )
+    }
+
+    /// The content's key that it fills, unless an update never removes that anyway.
+    pub(super) fn key(self) -> Option<&'static str> {
+        Some(match self {
+            Self::StoreCode => STORE_CODE_KEY,
+            Self::Street(_) => "address.street",
+            Self::City => "address.city",
+            Self::Region => "address.region",
+            Self::PostalCode => "address.postal_code",
+            Self::Latitude | Self::Longitude => "geo",
+            Self::Phone => "phone",
+            Self::OtherPhones | Self::Link => "links",
+            Self::Website => "website",
+            Self::Email => "email",
+            Self::Category => "type",
+            Self::Hours(_) => "hours",
+            Self::SpecialHours => "special_hours",
+            Self::Description => "description",
+            Self::Name | Self::Country | Self::Timezone => return None,
+        })
+    }
+}
+
+/// The keys that only a page fills.
+const NEVER_IN_A_SHEET: [&str; 7] = [
+    "summary",
+    "service_area",
+    "price_range",
+    "services",
+    "faqs",
+    "credentials",
+    "booking",
+];
 
 /// Folded headings: Google's in American and British English, then those that people rename them
 /// to.
@@ -116,6 +159,15 @@ impl Header {
 
     pub(super) fn has(&self, column: Column) -> bool {
         self.0.iter().any(|(_, meaning)| *meaning == Some(column))
+    }
+
+    /// The content's keys for which it has no column.
+    pub(super) fn unstated(&self) -> Vec<&'static str> {
+        let stated = Vec::from_iter(self.0.iter().filter_map(|(_, column)| (*column)?.key()));
+        let all = HEADINGS.iter().filter_map(|(column, _)| column.key());
+        all.filter(|key| !stated.contains(key))
+            .chain(NEVER_IN_A_SHEET)
+            .collect()
     }
 
     pub(super) fn known(&self) -> usize {

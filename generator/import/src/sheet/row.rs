@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::columns::{Column, Header};
 use super::hours;
 use crate::listing::Listing;
-use crate::text::{excerpt, folded, is_placeholder, lines};
+use crate::text::{excerpt, folded, from_html, is_placeholder, lines};
 
 /// Google's categories that schema.org has under another name, folded.
 const CATEGORIES: [(&str, &str); 16] = [
@@ -30,7 +30,10 @@ const CATEGORIES: [(&str, &str); 16] = [
 ];
 
 pub(super) fn read(header: &Header, cells: &[String]) -> Listing {
-    let mut listing = Listing::default();
+    let mut listing = Listing {
+        unstated: header.unstated(),
+        ..Listing::default()
+    };
     let (mut street, mut unused) = (Vec::new(), Vec::new());
     let mut week: [Option<&str>; 7] =
         std::array::from_fn(|day| header.has(Column::Hours(day)).then_some(""));
@@ -56,6 +59,8 @@ pub(super) fn read(header: &Header, cells: &[String]) -> Listing {
         );
         let text: String = if is_digits {
             cell.nfkc().collect()
+        } else if column.is_some_and(Column::is_prose) {
+            from_html(cell)
         } else {
             cell.clone()
         };
@@ -63,11 +68,12 @@ pub(super) fn read(header: &Header, cells: &[String]) -> Listing {
             Some(Column::Hours(day)) => week[day] = Some(cell),
             _ if is_placeholder(cell) => {}
             _ if is_spreadsheet_error(cell) => {
+                listing.unstated.extend(column.and_then(Column::key));
                 listing.note("", format!("left out: {heading} holds the error `{cell}`"))
             }
             Some(Column::StoreCode) => listing.store_code = text,
             Some(Column::Name) => listing.name = text,
-            Some(Column::Street(line)) => street.push((line, lines(cell).join(", "))),
+            Some(Column::Street(line)) => street.push((line, lines(&text).join(", "))),
             Some(Column::City) => listing.address.city = text,
             Some(Column::Region) => listing.address.region = text,
             Some(Column::Country) => listing.address.country = text,

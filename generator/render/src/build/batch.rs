@@ -9,17 +9,17 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use shopsign_content::diagnostics::{Report, Severity};
 use shopsign_content::{Business, BusinessText, Outline, Sources};
-use shopsign_model::manifest::{Entry, Facts, Hash, Pack, Part};
+use shopsign_model::manifest::{Entry, Facts, Hash, Pack};
 
 use super::folder::Folder;
 use super::pack::{Packer, Unpacked};
 use super::public;
-use super::record::{Published, Record, Records, Sizes, inputs};
+use super::record::{Published, Record, Records, Sizes, inputs, text_hash};
 use super::repack::Repack;
 use super::static_files::{self, StaticFiles};
+use crate::chain::Chains;
 use crate::directory_index::Listed;
-use crate::file::compact_json;
-use crate::{Site, Subject, business_files, products, roster};
+use crate::{Site, Subject, business_files, roster};
 
 /// A runtime holds each pack open, and an edit rewrites one. The site's own pack has this number.
 pub(super) const PACKS: u8 = 64;
@@ -30,6 +30,7 @@ pub(super) struct Workshop<'a> {
     pub(super) site: &'a Site<'a>,
     pub(super) static_files: &'a StaticFiles,
     pub(super) folder: &'a Folder,
+    pub(super) chains: Chains,
     pub(super) shows_drafts: bool,
     pub(super) progress: ProgressBar,
     /// Once it is set, the rest is only read for its errors.
@@ -136,7 +137,9 @@ impl<'a> Workshop<'a> {
     fn is_current(&self, record: &Record, text: &BusinessText) -> bool {
         let copied = self.static_files.of_business(&text.slug, record.is_home);
         let logo = record.outline.logo(text, &self.sources.root);
-        logo.is_ok_and(|logo| inputs(text, logo.as_ref(), &copied) == record.inputs)
+        let family = self.chains.family_of(&text.slug);
+        logo.is_ok_and(|logo| inputs(text, logo.as_ref(), &copied, &family) == record.inputs)
+            && record.relative.is_some() == self.chains.get(&text.slug).is_some()
             && record.outline.has_same_products(text, &self.sources.root)
     }
 
@@ -159,7 +162,7 @@ impl<'a> Workshop<'a> {
         if is_hidden || self.has_failed.load(Relaxed) {
             batch
                 .drafts
-                .extend(is_hidden.then(|| roster::member(&business).facts));
+                .extend(is_hidden.then(|| roster::member(&business, None).facts));
             batch.left_out.push((text, outline));
             return Ok(());
         }
@@ -175,10 +178,11 @@ impl<'a> Workshop<'a> {
         outline: Outline,
         packer: &mut Packer,
     ) -> Result<Record> {
-        let subject = Subject::new(self.site, business)?;
+        let family = self.chains.family_of(&text.slug);
+        let subject = Subject::in_family(self.site, business, &family)?;
         let is_home = self.site.addresses.is_home_of(business);
         let copied = self.static_files.of_business(&text.slug, is_home);
-        let inputs = inputs(text, business.logo.as_ref(), &copied);
+        let inputs = inputs(text, business.logo.as_ref(), &copied, &family);
         let mut files = business_files(&subject)?;
         static_files::add(
             &mut files,
@@ -189,12 +193,9 @@ impl<'a> Workshop<'a> {
                 format!("{}/", text.slug)
             },
         )?;
-        let mut parts = vec![
-            (Part::Business, compact_json(&subject.manifest)),
-            (Part::Forms, compact_json(&subject.forms)),
-        ];
-        parts.extend(products::parts(business)?);
-        let bundle = packer.add(&files, &parts)?;
+        let translations = subject.translations.iter().map(|it| it.parts(false));
+        let translations = translations.collect::<Result<Vec<_>>>()?;
+        let bundle = packer.add(&files, &subject.parts(true)?, &translations)?;
         if let Some(public) = &self.folder.first_public {
             public::update(
                 self.folder,
@@ -207,10 +208,11 @@ impl<'a> Workshop<'a> {
             inputs,
             sizes: Sizes::of(&files),
             outline,
-            member: roster::member(business),
+            member: roster::member(business, family.brand),
             entry: Entry::of(&subject.manifest, bundle),
             listing: subject.listing(),
             listed: Listed::of(&subject)?,
+            relative: (self.chains.get(&text.slug)).map(|it| (text_hash(text), it.clone())),
             holiday_place: subject.manifest.holiday_place,
             is_home,
         })

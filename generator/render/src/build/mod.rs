@@ -1,7 +1,7 @@
 //! Brings a site up to date with its project, redoing only the businesses whose inputs have
 //! changed.
 //!
-//! First `batch` renders those into new packs, and `site_wide` makes what follows from all the
+//! Once `relatives` has found the chains, `batch` renders those into new packs, and `site_wide` makes what follows from all the
 //! businesses together. So far nothing that is served has been touched, and an error leaves it at
 //! that. Then the packs are put in place, `public` is made to match them, and the index comes last.
 //! `record` keeps what the next build needs in order to skip a business.
@@ -11,6 +11,7 @@ mod folder;
 mod pack;
 mod public;
 mod record;
+mod relatives;
 mod repack;
 mod site_wide;
 mod static_files;
@@ -83,6 +84,7 @@ pub fn build(job: Job<'_>, report: &mut Report) -> Result<Built> {
         site: &site,
         static_files: &static_files,
         folder: &folder,
+        chains: relatives::gather(&sources, &site, &earlier.businesses, shows_drafts),
         shows_drafts,
         progress,
         has_failed: AtomicBool::new(false),
@@ -98,7 +100,7 @@ pub fn build(job: Job<'_>, report: &mut Report) -> Result<Built> {
     outlines.par_sort_by(|(one, _), (other, _)| {
         (&*one.slug, &one.own.path).cmp(&(&*other.slug, &other.own.path))
     });
-    check_between(Some(site.file), &outlines, report);
+    check_between(&sources, &outlines, report);
     report.tidy();
     check(report)?;
 

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use shopsign_model::manifest::{Blob, Bundle, Contents, Hash, Pack, Part};
+use shopsign_model::manifest::{Blob, Bundle, Contents, Hash, Pack, Part, Parts};
 
 use crate::File;
 
@@ -35,7 +35,12 @@ impl Packer {
         })
     }
 
-    pub(super) fn add(&mut self, files: &[File], parts: &[(Part, Vec<u8>)]) -> Result<Bundle> {
+    pub(super) fn add(
+        &mut self,
+        files: &[File],
+        parts: &[(Part, Vec<u8>)],
+        translations: &[Vec<(Part, Vec<u8>)>],
+    ) -> Result<Bundle> {
         let buffer = &mut self.last.bytes;
         buffer.clear();
         let mut append = |bytes: &[u8]| Blob::appended(buffer, bytes);
@@ -46,9 +51,11 @@ impl Packer {
                 .files
                 .extend(aliases.iter().map(|file| (file.path.clone(), blob)));
         }
-        contents
-            .parts
-            .extend(parts.iter().map(|(part, json)| (*part, append(json))));
+        let mut append_all = |parts: &[(Part, Vec<u8>)]| {
+            Parts::from_iter(parts.iter().map(|(part, json)| (*part, append(json))))
+        };
+        contents.parts = append_all(parts);
+        contents.translations = translations.iter().map(|it| append_all(it)).collect();
         let blob = append(&serde_json::to_vec(&contents)?);
         self.last.contents = contents;
         self.file
@@ -119,7 +126,8 @@ impl Unpacked {
             .contents
             .files
             .values()
-            .chain(self.contents.parts.values());
+            .chain(self.contents.parts.values())
+            .chain(self.contents.translations.iter().flat_map(Parts::values));
         blobs.all(|blob| Hash::of(self.bytes_of(blob)) == blob.hash)
     }
 

@@ -11,6 +11,7 @@ use shopsign_content::{BusinessText, Logo, Outline};
 use shopsign_model::manifest::{Entry, Hash, Member, Pack};
 
 use super::folder::Folder;
+use crate::chain::{Family, Relative};
 use crate::directory_index::Listed;
 use crate::file::{compact_json, with_unix_lines};
 use crate::{File, Listing};
@@ -30,6 +31,9 @@ pub(super) struct Record {
     pub(super) entry: Entry,
     pub(super) listing: Listing,
     pub(super) listed: Listed,
+    /// If it is in a chain, with the hash of the text that this follows from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) relative: Option<(Hash, Relative)>,
     pub(super) holiday_place: Option<String>,
     /// Whether it has the site's root.
     pub(super) is_home: bool,
@@ -140,12 +144,15 @@ impl Records {
 
 /// A hash of all that bears on one business alone. No file's time is among it, since git and CI
 /// reset those.
-pub(super) fn inputs(text: &BusinessText, logo: Option<&Logo>, copied: &[File]) -> Hash {
-    let yaml = text
-        .files()
-        .flat_map(|source| [Cow::from(&source.path), with_unix_lines(&source.text)]);
+pub(super) fn inputs(
+    text: &BusinessText,
+    logo: Option<&Logo>,
+    copied: &[File],
+    family: &Family<'_>,
+) -> Hash {
     Hash::of_all([
-        Hash::of_all(yaml.map(|text| Hash::of(text.as_bytes()))),
+        text_hash(text),
+        family.hash().unwrap_or_default(),
         Hash::of_all(
             logo.iter()
                 .flat_map(|logo| [logo.file_name.as_bytes(), &logo.bytes]),
@@ -156,4 +163,12 @@ pub(super) fn inputs(text: &BusinessText, logo: Option<&Logo>, copied: &[File]) 
                 .flat_map(|file| [file.path.as_bytes(), &file.bytes]),
         ),
     ])
+}
+
+/// Of a business's YAML, with the paths of its files.
+pub(super) fn text_hash(text: &BusinessText) -> Hash {
+    let yaml = text
+        .files()
+        .flat_map(|source| [Cow::from(&source.path), with_unix_lines(&source.text)]);
+    Hash::of_all(yaml.map(|text| Hash::of(text.as_bytes())))
 }

@@ -24,20 +24,21 @@ pub(super) fn finish(
         || parts(workshop, batches, records),
     );
     let mut packer = Packer::new(PACKS, &workshop.folder.workspace())?;
-    let bundle = packer.add(&files?, &parts?)?;
+    let bundle = packer.add(&files?, &parts?, &[])?;
     packs.insert(PACKS, packer.finish()?);
 
     let languages = records
         .iter()
-        .map(|record| &*record.listing.language)
+        .flat_map(|record| record.listing.languages())
         .collect();
     let holiday_places = records
         .iter()
         .filter_map(|record| record.holiday_place.as_deref())
         .collect();
+    let listed = workshop.site.directory().map_or(0, |_| records.len());
     Ok(Index {
         format_version: FORMAT_VERSION,
-        site: manifest::settings(workshop.site, languages, holiday_places)?,
+        site: manifest::settings(workshop.site, listed, languages, holiday_places)?,
         packs,
         bundle,
         businesses: records.iter().map(|record| record.entry.clone()).collect(),

@@ -12,16 +12,17 @@ use crate::{File, Listing, Site, Subject, directory};
 const MOST_URLS: usize = 50_000;
 
 pub(crate) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
-    let page = &subject.addresses.page;
-    let further = Pages::of(subject.business, subject.words)
-        .paths()
-        .into_iter();
-    let further = further.map(|path| subject.addresses.file(&path));
+    let pages = |edition: &Subject<'_>| {
+        let further = Pages::of(edition.business, edition.words).paths();
+        let paths = [String::new()].into_iter().chain(further);
+        Vec::from_iter(paths.map(|path| edition.addresses.file(&path)))
+    };
+    let editions = [subject].into_iter().chain(&subject.translations);
     files(
         &subject.site.theme,
-        page,
+        &subject.addresses.page,
         Some(&subject.addresses.mcp),
-        &Vec::from_iter([page.clone()].into_iter().chain(further)),
+        &Vec::from_iter(editions.flat_map(pages)),
     )
 }
 
@@ -30,7 +31,7 @@ pub(crate) fn render_site(site: &Site<'_>, listings: &[&Listing]) -> Result<Vec<
     // A sitemap may name only its own host. A business with a domain has its own there.
     let pages = listings
         .iter()
-        .map(|listing| listing.addresses.page.clone())
+        .flat_map(|listing| listing.pages())
         .filter(|page| page.starts_with(&root));
     files(
         &site.theme,

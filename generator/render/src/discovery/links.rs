@@ -27,7 +27,7 @@ pub(crate) fn of_root(root: &str) -> Vec<Link> {
 }
 
 pub(crate) fn of_business(addresses: &Addresses) -> Vec<Link> {
-    let mut links = of_root(&addresses.page);
+    let mut links = of_root(&addresses.root);
     links.extend([
         Link {
             rel: "service-desc",

@@ -44,7 +44,7 @@ pub(crate) fn parts(business: &Business) -> Result<Vec<(Part, Vec<u8>)>> {
         currency: profile.currency.as_deref().map(String::from),
         listed: catalogue.listed,
         stock_expires: catalogue.stock_expires.0,
-        decimal_mark: profile.language.decimal_mark(),
+        decimal_mark: catalogue.decimal_mark,
     };
     let table = serde_json::to_vec(&Table::new(&products, terms, runs, index))?;
     Ok(vec![(Part::Catalogue, table), (Part::Products, written)])

@@ -6,16 +6,47 @@
 use jiff::{civil::Date, tz::TimeZone};
 use serde_json::{Map, Value};
 
-use super::{EDITABLE_KEYS, as_read, patched};
+use super::facts::{self, said};
+use super::{EDITABLE_KEYS, Files, ItemChange, as_read, issue};
 use crate::contact::is_email;
-use crate::refusal::{Fault, Issue};
+use crate::refusal::Issue;
+use crate::typed::{Currency, Duration, Price};
 
-/// All that is wrong with a patch to that content.
-pub fn issues(schema: &Value, content: &Value, patch: &Value) -> Vec<Issue> {
-    let (mut check, after) = (Check(Vec::new()), patched(content, patch));
-    for (key, change) in patch.as_object().into_iter().flatten() {
-        if EDITABLE_KEYS.contains(&key.as_str()) {
-            check.value(key, &schema["properties"][key], &content[key], &after[key]);
+/// A list may have thousands of faulty items.
+const MOST_ISSUES: usize = 50;
+
+/// The business's own file after a draft, or all that is wrong with that draft.
+pub fn checked(schema: &Value, files: Files<'_>, patch: &Value) -> Result<Value, Vec<Issue>> {
+    let Some(changes) = patch.as_object() else {
+        return Err(vec![issue("patch", "Give an object.")]);
+    };
+    let after = files.after(patch).map_err(|issue| vec![issue])?;
+    let files_after = Files {
+        own: &after,
+        ..files
+    };
+    let mut check = Check {
+        issues: Vec::new(),
+        currency: facts::currency(files_after),
+    };
+    let item = ItemChange::in_patch(patch).ok().flatten();
+    let keys = match &item {
+        Some(item) => vec![item.key(), "translations"],
+        None => changes.keys().map(String::as_str).collect(),
+    };
+    for key in keys {
+        if item.is_some() || EDITABLE_KEYS.contains(&key) {
+            check.value(
+                key,
+                &schema["properties"][key],
+                &files.own[key],
+                &after[key],
+            );
+        } else if key == "booking" {
+            check.add(
+                key,
+                "Of this, a draft can change only the hours of the staff, with draft_item.",
+            );
         } else if schema["properties"].get(key).is_some() {
             check.add(
                 key,
@@ -24,27 +55,39 @@ pub fn issues(schema: &Value, content: &Value, patch: &Value) -> Vec<Issue> {
         } else {
             check.unknown_key(key, key, EDITABLE_KEYS);
         }
-        if key == "name" && as_read(change).is_null() {
-            check.add(key, "A business must have a name.");
-        }
     }
-    if !patch.is_object() {
-        check.add("patch", "Give an object.");
+    if changes
+        .get("name")
+        .is_some_and(|name| as_read(name).is_null())
+    {
+        check.add("name", "A business must have a name.");
     }
-    check.0
+    if check.issues.is_empty() {
+        check.issues = facts::issues(files, files_after);
+    }
+    match check.issues.is_empty() {
+        true => Ok(after),
+        false => Err(check.issues),
+    }
 }
 
-struct Check(Vec<Issue>);
+struct Check {
+    issues: Vec<Issue>,
+    /// After the draft.
+    currency: Option<Currency>,
+}
 
 impl Check {
     fn add(&mut self, path: &str, message: impl Into<String>) {
-        self.0.push(Issue {
-            path: path.into(),
-            fault: Fault::Other(message.into()),
-        });
+        if self.issues.len() < MOST_ISSUES {
+            self.issues.push(issue(path, message));
+        }
     }
 
     fn unknown_key<'a>(&mut self, path: &str, key: &str, known: impl IntoIterator<Item = &'a str>) {
+        if self.issues.len() == MOST_ISSUES {
+            return;
+        }
         let known = Vec::from_iter(known);
         match known
             .iter()
@@ -63,6 +106,18 @@ impl Check {
         if value.is_null() || value == before {
             return;
         }
+        if schema["x-format"] == "hours" {
+            let found = self.issues.len();
+            self.shape(path, schema, before, value);
+            if let (true, Err(problem)) = (self.issues.len() == found, facts::read_hours(value)) {
+                self.add(path, said(problem));
+            }
+        } else {
+            self.shape(path, schema, before, value);
+        }
+    }
+
+    fn shape(&mut self, path: &str, schema: &Value, before: &Value, value: &Value) {
         let kind = match value {
             Value::Array(_) => "array",
             Value::Object(_) => "object",
@@ -94,12 +149,10 @@ impl Check {
                     .enumerate()
                     .filter(|(_, item)| !known.contains(item))
                 {
-                    self.value(
-                        &format!("{path}[{at}]"),
-                        &schema["items"],
-                        &Value::Null,
-                        item,
-                    );
+                    // One that was changed in its place may hold what no draft could add.
+                    let earlier = Some(&before[at]).filter(|it| it["name"] == item["name"]);
+                    let earlier = earlier.unwrap_or(&Value::Null);
+                    self.value(&format!("{path}[{at}]"), &schema["items"], earlier, item);
                 }
             }
             (Some(schema), Value::Object(members)) => self.members(path, schema, before, members),
@@ -168,6 +221,15 @@ impl Check {
             }
             Some("timezone") if TimeZone::get(text).is_err() => {
                 self.add(path, "Give an IANA time zone, such as America/Chicago.")
+            }
+            Some("currency") if let Err(problem) = Currency::from_code(text) => {
+                self.add(path, said(problem))
+            }
+            Some("duration") if let Err(problem) = Duration::from_words(text) => {
+                self.add(path, said(problem))
+            }
+            Some("price") if let Err(problem) = Price::read_any(text, self.currency.as_ref()) => {
+                self.add(path, said(problem))
             }
             _ => {}
         }

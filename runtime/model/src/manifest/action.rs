@@ -41,6 +41,11 @@ impl Action {
         self.needs_contact || ["submit_inquiry", "request_quote"].contains(&&*self.name)
     }
 
+    /// The field that takes the customer's language.
+    pub fn language_field(&self) -> Option<&Field> {
+        (self.fields.iter()).find(|field| field.kind == FieldType::Language)
+    }
+
     /// What every surface tells a model before it fills in a request.
     pub const GROUND_RULE: &str =
         "Ask the person for any missing field, and never invent contact details.";
@@ -90,6 +95,27 @@ pub struct Choice {
     pub value: String,
     /// What people see.
     pub label: String,
+    /// What they see in the business's other languages.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_labels: Vec<String>,
+}
+
+impl Choice {
+    /// In one language.
+    pub fn new(value: &str, label: &str) -> Self {
+        Self {
+            value: value.into(),
+            label: label.into(),
+            other_labels: Vec::new(),
+        }
+    }
+
+    /// What a caller is told to send. Where the value is a name, its translations are values too.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        let translated = self.other_labels.iter();
+        let translated = translated.filter(|_| self.value == self.label);
+        [&self.value].into_iter().chain(translated).map(|it| &**it)
+    }
 }
 
 /// What values a field takes.
@@ -119,6 +145,8 @@ pub enum FieldType {
     Choice,
     /// The sku of a product or a variant.
     Product,
+    /// The code of the customer's language. Only a business with translations has it.
+    Language,
     /// A date and time in ISO 8601. Only built-in tools have it.
     Moment,
     /// A JSON object. Only built-in tools have it.
@@ -179,6 +207,10 @@ impl Field {
             FieldType::Date => "A date as YYYY-MM-DD".into(),
             FieldType::Product => "A sku from find_products".into(),
             FieldType::Moment => "ISO 8601; the business's time if no offset".into(),
+            FieldType::Language => {
+                let codes = self.choices.iter().map(|choice| &*choice.value);
+                format!("One of: {}", Vec::from_iter(codes).join(", "))
+            }
             _ => {
                 let adds_meaning = |choice: &&Choice| {
                     !choice
@@ -226,9 +258,9 @@ impl Field {
             FieldType::Date => json!({ "type": "string", "format": "date" }),
             FieldType::Email => json!({ "type": "string", "format": "email" }),
             FieldType::Choice => {
-                json!({ "type": "string", "enum": Value::from_iter(self.choices.iter().map(|c| &*c.value)) })
+                json!({ "type": "string", "enum": Value::from_iter(self.choices.iter().flat_map(Choice::spellings)) })
             }
-            FieldType::Moment => json!({ "type": "string" }),
+            FieldType::Moment | FieldType::Language => json!({ "type": "string" }),
             kind => json!({ "type": "string", "maxLength": kind.max_length() }),
         };
         if let Some(length) = self.min_length {

@@ -52,7 +52,14 @@ impl BookingRules {
         had.among(self.services.iter().map(|service| &service.label))
     }
 
-    /// The same for one of the staff.
+    /// The place of the service that a caller means, in any language.
+    pub fn service_called(&self, text: &str) -> Option<usize> {
+        let is_meant = |name: &String| Label::key(name) == Label::key(text);
+        Label::called(text, self.services.iter().map(|service| &service.label))
+            .or_else(|| (self.services.iter()).position(|it| it.other_names.iter().any(is_meant)))
+    }
+
+    /// The place of the member of staff that a stored one has become.
     pub fn staff_now(&self, had: &Label) -> Option<usize> {
         had.among(self.staff.iter().map(|staff| &staff.label))
     }
@@ -99,6 +106,12 @@ impl BookingRules {
 pub struct Bookable {
     /// Its name and id.
     pub label: Label,
+    /// Its names in the business's other languages.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_names: Vec<String>,
+    /// In a translation, its name there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shown_name: Option<String>,
     /// How long it takes.
     pub duration: u32,
     /// The time between two starts.
@@ -117,6 +130,11 @@ pub struct Bookable {
 }
 
 impl Bookable {
+    /// For customers.
+    pub fn name(&self) -> &str {
+        self.shown_name.as_deref().unwrap_or(&self.label.name)
+    }
+
     /// Whether the size of a party matters.
     pub fn has_seats(&self) -> bool {
         self.is_class() || !self.tables.is_empty()

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, BookingRules, Content, Lapsing, Place, Template};
+use super::{Action, BookingRules, Branches, Content, Field, Lapsing, Place, Template};
 use crate::hours::{Holidays, Hours, OtherHours, Part, Timeline};
 use crate::search::SearchIndex;
 
@@ -28,6 +28,9 @@ pub struct Business {
     pub summary: Option<String>,
     /// The language of its content.
     pub language: String,
+    /// The argument that picks a language, if it has several. Each has a manifest of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language_field: Option<Field>,
     /// Its IANA time zone.
     pub timezone: Option<String>,
     /// When it is open.
@@ -45,6 +48,9 @@ pub struct Business {
     pub holidays: Option<Arc<Holidays>>,
     /// Where it is and works.
     pub place: Place,
+    /// Its branches, if it is a brand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branches: Option<Box<Branches>>,
     /// How it takes bookings.
     pub booking: Option<BookingRules>,
     /// The business's advertised addresses.
@@ -125,11 +131,13 @@ impl Business {
 
     /// Whether a built-in tool should list that argument.
     pub fn has_use_for(&self, argument: &str) -> bool {
-        !["staff", "party_size"].contains(&argument)
-            || self
-                .booking
-                .as_ref()
-                .is_some_and(|rules| rules.picks_slot_by(argument))
+        match argument {
+            "staff" | "party_size" => {
+                (self.booking.as_ref()).is_some_and(|rules| rules.picks_slot_by(argument))
+            }
+            "language" => self.language_field.is_some(),
+            _ => true,
+        }
     }
 
     /// Whether it has a catalogue.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Blob, Business, Place, Settings, zone_named};
+use super::{Blob, HolidaysByPlace, Place, zone_named};
 use crate::hours::{Hours, Timeline};
 use crate::search::SearchIndex;
 
@@ -38,35 +38,18 @@ pub struct Card {
 }
 
 /// All that decides when a business is open.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[allow(missing_docs)]
 pub struct Opening {
-    hours: Hours,
-    timezone: Option<String>,
-    holiday_place: Option<String>,
+    pub hours: Hours,
+    pub timezone: Option<String>,
+    pub holiday_place: Option<String>,
 }
 
 impl Opening {
-    /// A business's.
-    pub fn of(business: &Business) -> Self {
-        let Business {
-            hours,
-            timezone,
-            holiday_place,
-            ..
-        } = business;
-        Self {
-            hours: hours.clone(),
-            timezone: timezone.clone(),
-            holiday_place: holiday_place.clone(),
-        }
-    }
-
     /// With the holidays that the site knows.
-    pub fn timeline<'a>(&'a self, site: &'a Settings) -> Timeline<'a> {
-        let holidays = self
-            .holiday_place
-            .as_ref()
-            .and_then(|place| site.holidays.get(place));
+    pub fn timeline<'a>(&'a self, known: &'a HolidaysByPlace) -> Timeline<'a> {
+        let holidays = (self.holiday_place.as_ref()).and_then(|place| known.get(place));
         Timeline {
             hours: &self.hours,
             holidays: holidays.map(|holidays| &**holidays),

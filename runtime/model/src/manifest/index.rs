@@ -12,7 +12,7 @@ use super::{
 use crate::hours::Holidays;
 
 /// Raised whenever a runtime could misread an older or newer site.
-pub const FORMAT_VERSION: u32 = 6;
+pub const FORMAT_VERSION: u32 = 7;
 /// Where the [`Index`] lies in a site.
 pub const INDEX_PATH: &str = "manifests/index.json";
 
@@ -38,6 +38,9 @@ pub struct Index {
     pub businesses: Vec<Entry>,
 }
 
+/// Public holidays, by the place that keeps them.
+pub type HolidaysByPlace = BTreeMap<String, Arc<Holidays>>;
+
 /// The keys of `site.yaml` that the runtime needs.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Settings {
@@ -58,7 +61,7 @@ pub struct Settings {
     /// The wording and mail of English and of each business's language.
     pub languages: BTreeMap<String, Arc<Language>>,
     /// The public holidays of each place that some hours refer to.
-    pub holidays: BTreeMap<String, Arc<Holidays>>,
+    pub holidays: HolidaysByPlace,
 }
 
 impl Settings {

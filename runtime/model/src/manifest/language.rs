@@ -58,3 +58,17 @@ pub struct MailLayout {
     /// Has `label` and `url`.
     pub link: Template,
 }
+
+/// The place among some languages of the one for a reader of that: itself, or else one that differs
+/// only in its region.
+pub fn closest_language<'a>(
+    wanted: &str,
+    mut codes: impl Iterator<Item = &'a str> + Clone,
+) -> Option<usize> {
+    let wanted = wanted.trim().replace('_', "-");
+    let primary = |code: &str| code.split('-').next().map(str::to_lowercase);
+    (codes
+        .clone()
+        .position(|it| it.eq_ignore_ascii_case(&wanted)))
+    .or_else(|| codes.position(|it| primary(it) == primary(&wanted)))
+}

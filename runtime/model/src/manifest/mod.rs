@@ -2,6 +2,7 @@
 
 mod action;
 mod booking;
+mod branches;
 mod business;
 mod destination;
 mod directory;
@@ -18,15 +19,18 @@ mod words;
 
 pub use action::{Action, Choice, Field, FieldType, input_schema};
 pub use booking::{BOOKING_ACTION, Bookable, BookingRules, Class, Staff, Table};
+pub use branches::{Branches, Location};
 pub use business::{Business, Contact, Forms, Identity, PageHeaders, Urls, local_time, zone_named};
 pub use destination::{Destination, Setting, is_private_host, webhook_url};
 pub use directory::{Card, Directory, Opening};
 pub use editing::{Content, Editing};
-pub use index::{BusyCalendar, Entry, FORMAT_VERSION, INDEX_PATH, Index, Settings, Stamp};
+pub use index::{
+    BusyCalendar, Entry, FORMAT_VERSION, HolidaysByPlace, INDEX_PATH, Index, Settings, Stamp,
+};
 pub use label::Label;
-pub use language::{Language, MailLayout, PageParts};
+pub use language::{Language, MailLayout, PageParts, closest_language};
 pub use lapsing::Lapsing;
-pub use pack::{Blob, Bundle, Contents, Hash, PACKS_PATH, Pack, Part};
+pub use pack::{Blob, Bundle, Contents, Hash, PACKS_PATH, Pack, Part, Parts};
 pub use place::{Names, Place, Point, comparable};
 pub use roster::{Fact, Facts, Member, Roster};
 pub use template::{Slot, Template};

@@ -129,8 +129,14 @@ pub struct Contents {
     /// What anybody may fetch, by its path in a document root. Aliases share their bytes.
     pub files: BTreeMap<String, Blob>,
     /// What only the runtime reads.
-    pub parts: BTreeMap<Part, Blob>,
+    pub parts: Parts,
+    /// The same for each translation of a business.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub translations: Vec<Parts>,
 }
+
+/// Where each part lies.
+pub type Parts = BTreeMap<Part, Blob>;
 
 /// The private parts of bundles, each of which is the JSON of the type of that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -97,6 +97,17 @@ impl Point {
 }
 
 impl Place {
+    /// From a point, to a tenth of a kilometre. A hidden place does not tell.
+    pub fn distance_km(&self, from: Option<Point>) -> Option<f64> {
+        let (from, to) = from.zip(self.point).filter(|_| !self.is_blurred)?;
+        Some((from.km_to(to) * 10.0).round() / 10.0)
+    }
+
+    /// Orders places from the nearest to a point. Those with no coordinates come last.
+    pub fn rank_from(&self, from: Point) -> u64 {
+        (self.point).map_or(u64::MAX, |to| (from.km_to(to) * 1000.0) as u64)
+    }
+
     /// How far off `point` may be.
     pub fn blur_km(&self) -> f64 {
         if self.is_blurred { 0.8 } else { 0.0 }

@@ -42,6 +42,9 @@ pub struct Member {
     pub former_slugs: Vec<String>,
     /// The name that customers know.
     pub name: String,
+    /// The id of the business that it is a branch of.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub brand: Option<Box<str>>,
     /// What it is recognised by.
     pub facts: Facts,
     /// Its own destinations.

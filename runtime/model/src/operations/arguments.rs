@@ -131,10 +131,7 @@ impl<T: Arguments> Argument for Each<T> {
 
 impl<T: Named> Argument for T {
     fn field() -> Field {
-        let choice = |value: &T| Choice {
-            value: value.name().into(),
-            label: value.name().into(),
-        };
+        let choice = |value: &T| Choice::new(value.name(), value.name());
         Field {
             choices: T::ALL.iter().map(choice).collect(),
             ..required(FieldType::Choice)

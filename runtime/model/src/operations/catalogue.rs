@@ -198,6 +198,11 @@ impl<S: Scope> Entry<S> {
         }
     }
 
+    /// See [`Operation::is_offered`].
+    pub fn is_offered(&self, business: &Business) -> bool {
+        (self.is_offered)(business)
+    }
+
     /// With the arguments for which that business has a use. It takes the others too.
     pub fn definition_for(&self, business: &Business) -> Definition<'_> {
         let mut definition = self.definition(&business.name);

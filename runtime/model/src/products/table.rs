@@ -43,7 +43,8 @@ pub struct Table {
     pub(super) attribute_values: Vec<(usize, Value)>,
     /// By [`key`], in order: a product's place, and that of one of its items.
     skus: Vec<(Box<str>, u32, Option<u32>)>,
-    pub(super) search: SearchIndex,
+    /// Over the products, in their order.
+    pub search: SearchIndex,
 }
 
 /// One product.

@@ -8,6 +8,7 @@
 mod absence;
 mod analyzer;
 mod broad;
+mod familiarity;
 mod fit;
 mod indexing;
 mod lexicon;
@@ -27,6 +28,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::manifest::Lapsing;
 pub use broad::{CONTACT, OVERVIEW, SERVICE};
+pub use familiarity::familiarity;
 use lexicon::Lexicon;
 use postings::Postings;
 pub use products::{Sought, denied_in_name};
@@ -126,6 +128,17 @@ impl SearchIndex {
 
     /// The facts that answer a question, best first.
     pub fn search(&self, query: &str) -> Vec<&Fact> {
+        let places = self.places(query).into_iter();
+        places.filter_map(|at| self.fact(at)).collect()
+    }
+
+    /// The one at that place.
+    pub fn fact(&self, at: usize) -> Option<&Fact> {
+        self.facts.get(at)
+    }
+
+    /// The places of the facts that answer a question, best first.
+    pub fn places(&self, query: &str) -> Vec<usize> {
         let (lexicon, text) = (Lexicon::of(&self.language), question::text_of(query));
         let words = Vec::from_iter(script::runs(&text));
         let question = Question::read(self, lexicon, &text, &words, &[]);
@@ -142,9 +155,15 @@ impl SearchIndex {
         );
         broad::complete(self, &question, &mut found);
         found
-            .into_iter()
-            .filter_map(|at| self.facts.get(at))
-            .collect()
+    }
+
+    /// The places of those that have every subject of a query.
+    pub fn having_all_of(&self, query: &str) -> Vec<usize> {
+        let (lexicon, text) = (Lexicon::of(&self.language), question::text_of(query));
+        let words = Vec::from_iter(script::runs(&text));
+        let question = Question::read(self, lexicon, &text, &words, &[]);
+        let (found, is_whole) = ranking::fullest(self, lexicon, &question, |_| true);
+        if is_whole { found } else { Vec::new() }
     }
 
     /// The place and score of each fact that matches enough of a query, best first. Equal scores

@@ -40,7 +40,7 @@ impl Wish {
     ) -> Result<Self, Refusal> {
         let services = business.booking.iter().flat_map(|rules| &rules.services);
         let labels = services.map(|service| &service.label);
-        let found = Label::called(service, labels.clone());
+        let found = (business.booking.as_ref()).and_then(|rules| rules.service_called(service));
         let Some((rules, at)) = business.booking.as_ref().zip(found) else {
             return Err(Refusal::invalid_field("service", Fault::among(labels)));
         };

@@ -33,14 +33,13 @@ impl Picker<'_> {
     }
 
     fn service(&self, steps: &mut String, chosen: &mut Chosen) -> Option<usize> {
-        let labels = self.rules.services.iter().map(|service| &service.label);
-        let current = self
-            .asked("service")
-            .and_then(|name| Label::called(&name, labels.clone()));
-        let current = current.or((labels.len() == 1).then_some(0));
-        let choices = labels.enumerate().map(|(at, label)| Choice {
-            query: ("service", label.name.clone()),
-            label: label.name.clone(),
+        let services = self.rules.services.iter();
+        let current = self.asked("service");
+        let current = current.and_then(|name| self.rules.service_called(&name));
+        let current = current.or((services.len() == 1).then_some(0));
+        let choices = services.enumerate().map(|(at, service)| Choice {
+            query: ("service", service.label.name.clone()),
+            label: service.name().into(),
             is_current: current == Some(at),
             ..Choice::default()
         });

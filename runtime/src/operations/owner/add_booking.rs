@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
-use shopsign_model::arguments;
 use shopsign_model::manifest::{Action, BOOKING_ACTION, Business};
 use shopsign_model::operations::{About, Effect, Moment, Operation};
 use shopsign_model::refusal::Refusal;
+use shopsign_model::{Object, arguments};
 
 use super::call::{Call, Private};
 use crate::bookings::{self, Details, ForOwner};
@@ -33,6 +33,8 @@ arguments! {
         party_size: Option<f64>,
         /// For the business.
         notes: Option<String>,
+        /// The customer's, for their mail.
+        language: Option<String>,
     }
 }
 
@@ -73,6 +75,7 @@ impl Operation<Private> for AddBooking {
                 json!(entry.party_size.map(|size| size.to_string())),
             ),
             ("notes", json!(entry.notes)),
+            ("language", json!(entry.language)),
         ];
         let mut action = Action {
             needs_contact: false,
@@ -83,18 +86,16 @@ impl Operation<Private> for AddBooking {
             values.iter().any(|(name, _)| *name == field) && business.has_use_for(field)
         };
         action.fields.retain(|field| is_built_in(&field.name));
+        let arguments = Object::from_iter(values.map(|(name, value)| (name.into(), value)));
+        let caller = caller.sending(business, &action, &arguments);
         let submission = Submission {
             business,
             action: &action,
-            arguments: values
-                .into_iter()
-                .map(|(name, value)| (name.into(), value))
-                .collect(),
+            arguments,
             source: Source::Owner,
-            client: caller.client,
             idempotency_key: None,
         };
-        let receipt = submit(caller.services, submission, caller.words).await?;
+        let receipt = submit(caller, submission).await?;
         let lead_id = receipt.get("lead_id").and_then(Value::as_str);
         let filter = BookingFilter::of_lead(lead_id.unwrap_or_default());
         let booking = call.found(

@@ -7,6 +7,7 @@ use shopsign_model::limits;
 use shopsign_model::operations::{Cursor, Scope, page_size};
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
+use super::Owner;
 use crate::activity::Tally;
 use crate::bookings::Desk;
 use crate::operations::Caller;
@@ -21,7 +22,8 @@ impl Scope for Private {
 }
 
 pub(super) struct Call<'a> {
-    /// The one that the key opens.
+    pub(super) owner: Owner<'a>,
+    /// The one that the key opens, or a branch of it.
     pub(super) business: &'a Business,
     pub(super) store: &'a BusinessStore<'a>,
     pub(super) tally: &'a Tally,

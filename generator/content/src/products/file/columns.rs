@@ -1,5 +1,6 @@
 //! Tells a file's format by its headings, and what each column holds.
 
+use crate::values::Currency;
 use std::collections::HashMap;
 
 use crate::plain_text::{excerpt, folded};
@@ -302,7 +303,7 @@ pub(super) fn split_currency(heading: &str) -> (&str, Option<&str>) {
     let Some((name, last)) = bare.rsplit_once(['(', '[', ' ', '_']) else {
         return (heading, None);
     };
-    let is_code = iso_currency::Currency::from_code(last).is_some();
+    let is_code = last.chars().all(|c| c.is_ascii_uppercase()) && Currency::from_code(last).is_ok();
     match is_code || ["usd", "eur", "gbp", "$", "€", "£", "¥", "₹"].contains(&last) {
         true => (name.trim_end().trim_end_matches(" in"), Some(last)),
         false => (heading, None),

@@ -20,8 +20,10 @@ impl Scope for Public {
 
 /// One call to one business.
 pub struct Call<'a> {
-    /// Picked at the door.
+    /// Picked at the door, in the language in which to answer.
     pub business: &'a Business,
+    /// The same in the language of the question. Its facts have the same places.
+    pub asked_in: &'a Business,
     /// What is kept for that business, and for no other.
     pub records: &'a dyn Records,
     /// Of the language in which to answer.

@@ -4,6 +4,7 @@ mod availability;
 mod booking;
 mod call;
 mod hours;
+mod locations;
 mod products;
 mod profile;
 mod search;
@@ -21,6 +22,7 @@ pub static CATALOGUE: LazyLock<Catalogue<Public>> = LazyLock::new(|| {
     Catalogue(vec![
         Entry::of::<profile::GetBusinessProfile>(),
         Entry::of::<search::SearchBusinessInfo>(),
+        Entry::of::<locations::FindLocation>(),
         Entry::of::<products::FindProducts>(),
         Entry::of::<products::GetProduct>(),
         Entry::of::<hours::CheckHours>(),
@@ -38,7 +40,11 @@ pub fn built_in(business: &Business) -> impl Iterator<Item = Definition<'_>> {
     let unshadowed = CATALOGUE
         .offered(business)
         .filter(|entry| business.action(entry.about.name).is_none());
-    unshadowed.map(|entry| entry.definition_for(business))
+    unshadowed.map(|entry| {
+        let mut definition = entry.definition_for(business);
+        definition.fields.extend(&business.language_field);
+        definition
+    })
 }
 
 /// Those, and then its actions.

@@ -20,8 +20,9 @@ const PRODUCT: &str = "product";
 /// So many other facts come before the products, unless the question names one.
 const FACTS_BEFORE_PRODUCTS: usize = 2;
 /// For a kind of fact, the tool that answers about it exactly.
-const EXACT_TOOLS: [(&str, &str); 4] = [
+const EXACT_TOOLS: [(&str, &str); 5] = [
     (PRODUCT, "find_products"),
+    ("locations", "find_location"),
     ("hours", "check_hours"),
     ("area", "check_service_area"),
     ("booking", "check_availability"),
@@ -75,10 +76,9 @@ impl Operation<Public> for SearchBusinessInfo {
 
     async fn run<'a>(call: &'a Call<'a>, question: Question) -> Result<Self::Answer<'a>, Refusal> {
         let (business, index) = (call.business, &call.business.search);
-        let (found, limit) = (
-            index.search(&question.query),
-            page_size(question.limit, 5, 20),
-        );
+        let places = call.asked_in.search.places(&question.query).into_iter();
+        let found = Vec::from_iter(places.filter_map(|at| index.fact(at)));
+        let limit = page_size(question.limit, 5, 20);
         let products = match business.has_products() {
             true => Products::matching(call, &question.query, limit, found.is_empty()).await?,
             false => Products::default(),

@@ -1,0 +1,19 @@
+//! What a command would do to a file.
+
+use diffy::{DiffOptions, PatchFormatter};
+
+/// Empty if nothing changes.
+pub(crate) fn unified(path: &str, before: &str, after: &str) -> String {
+    let [before, after] = [before, after].map(|text| text.replace("\r\n", "\n"));
+    let patch = DiffOptions::new()
+        .set_original_filename(format!("a/{path}"))
+        .set_modified_filename(format!("b/{path}"))
+        .create_patch(&before, &after);
+    if patch.hunks().is_empty() {
+        return String::new();
+    }
+    PatchFormatter::new()
+        .suppress_blank_empty(false)
+        .fmt_patch(&patch)
+        .to_string()
+}

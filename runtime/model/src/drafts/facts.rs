@@ -1,0 +1,80 @@
+//! What a build would refuse in a draft, beyond the shape of its keys.
+
+use jiff::civil::Date;
+use serde_json::Value;
+
+use super::{Files, as_read, issue, items, name_of};
+use crate::refusal::Issue;
+use crate::typed::{Currency, Price, Problem, hours};
+
+/// Hours in any of their shapes.
+pub(super) fn read_hours(value: &Value) -> Result<(), Problem> {
+    let text = |value: &Value| as_read(value).as_str().unwrap_or_default().to_owned();
+    let day = |(days, times): (&String, &Value)| {
+        let shifts = Vec::from_iter(items(times).iter().map(text)).join(", ");
+        format!(
+            "{} {}",
+            days.replace('_', " "),
+            shifts.replace([';', '\n'], ", ")
+        )
+    };
+    let lines = |value: &Value, separator| match value {
+        Value::Object(days) => Vec::from_iter(days.iter().map(day)).join(separator),
+        line => text(line),
+    };
+    let whole = Vec::from_iter(items(value).iter().map(|line| lines(line, ";;"))).join("\n");
+    match whole.is_empty() {
+        true => Ok(()),
+        false => hours::read(&whole).map(drop),
+    }
+}
+
+pub(super) fn currency(files: Files<'_>) -> Option<Currency> {
+    Currency::from_code(files.get("currency").as_str()?.trim()).ok()
+}
+
+pub(super) fn said(problem: Problem) -> String {
+    format!("{}; {}.", problem.message, problem.help)
+}
+
+/// What is wrong between keys `after` a draft.
+pub(super) fn issues(before: Files<'_>, after: Files<'_>) -> Vec<Issue> {
+    let mut issues = Vec::new();
+    let has_hours = ["hours", "special_hours", "other_hours"].map(|key| after.get(key));
+    if has_hours.iter().any(|it| !as_read(it).is_null()) && as_read(after.get("timezone")).is_null()
+    {
+        issues.push(issue("timezone", "Hours need a time zone."));
+    }
+    let money = currency(after);
+    if money != currency(before) {
+        let mut prices = ["services", "products"].into_iter().flat_map(|key| {
+            let all = items(&after.own[key]).iter();
+            all.flat_map(|item| [item].into_iter().chain(items(&item["variants"])))
+        });
+        let fault =
+            |item: &Value| Price::read_any(as_read(&item["price"]).as_str()?, money.as_ref()).err();
+        issues.extend(prices.find_map(fault).map(|it| issue("currency", said(it))));
+    }
+    if before.own["special_hours"] != after.own["special_hours"] {
+        issues.extend(special_days(items(&after.own["special_hours"])));
+    }
+    issues
+}
+
+fn special_days(days: &[Value]) -> Option<Issue> {
+    let mut seen = foldhash::HashSet::default();
+    days.iter().enumerate().find_map(|(at, day)| {
+        let [date, from, to] = ["date", "from", "to"].map(|key| name_of(&day[key]));
+        let read = |text: &String| text.parse::<Date>().ok();
+        let fault = match (date, from.zip(to)) {
+            (Some(date), None) => (!seen.insert(date)).then_some("This date is there twice."),
+            (None, Some((from, to))) => {
+                (read(&to)? < read(&from)?).then_some("`to` is before `from`.")
+            }
+            _ => day
+                .is_object()
+                .then_some("Give `date`, or both `from` and `to`."),
+        };
+        Some(issue(&format!("special_hours[{at}]"), fault?))
+    })
+}

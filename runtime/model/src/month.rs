@@ -1,0 +1,85 @@
+//! A calendar month, and what happened at a business in it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+
+use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Kept as its first day.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Month(Date);
+
+impl Month {
+    /// The one that has that day.
+    pub fn of(day: Date) -> Self {
+        Self(day.first_of_month())
+    }
+
+    /// The one before it.
+    pub fn previous(self) -> Self {
+        Self::of(self.0.yesterday().unwrap_or(self.0))
+    }
+
+    /// Its first day.
+    pub fn first(self) -> Date {
+        self.0
+    }
+
+    /// Its last day.
+    pub fn last(self) -> Date {
+        self.0.last_of_month()
+    }
+}
+
+impl FromStr for Month {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let first = format!("{text}-01").parse::<Date>().ok();
+        let month = first
+            .filter(|day| (1970..3000).contains(&day.year()))
+            .map(Self);
+        month
+            .filter(|month| month.to_string() == text)
+            .ok_or("give a month such as 2027-01")
+    }
+}
+
+impl fmt::Display for Month {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.strftime("%Y-%m").fmt(f)
+    }
+}
+
+/// In the business's time zone.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct MonthFigures {
+    /// One for each day, from the first.
+    pub days: Vec<DayFigures>,
+    /// Bookings are not among these.
+    pub leads_by_status: BTreeMap<String, i64>,
+    /// Those that customers made.
+    pub bookings_by_status: BTreeMap<String, i64>,
+    /// The most frequent first.
+    pub unanswered_questions: Vec<Question>,
+}
+
+/// What came in on one day.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[allow(missing_docs)]
+pub struct DayFigures {
+    pub calls: i64,
+    pub leads: i64,
+    pub bookings: i64,
+}
+
+/// A question that found nothing.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[allow(missing_docs)]
+pub struct Question {
+    pub question: String,
+    pub times: i64,
+}

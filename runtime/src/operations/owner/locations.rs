@@ -1,0 +1,150 @@
+//! What a key with branches adds: the argument `location`, and `list_locations`.
+
+use std::sync::{Arc, LazyLock};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+use shopsign_model::booking::BookingStatus;
+use shopsign_model::manifest::{self, Field, FieldType};
+use shopsign_model::operations::{About, Cursor, Definition, Effect, Operation, page_size};
+use shopsign_model::refusal::Refusal;
+use shopsign_model::{Object, arguments};
+
+use super::Owner;
+use super::call::{Call, Private};
+use crate::services::Services;
+use crate::site::{Business, Known};
+use crate::store::{Account, BookingFilter, BusinessStore, LeadFilter, LeadStatus};
+
+static LOCATION: LazyLock<Field> = LazyLock::new(|| {
+    let about = "A branch's slug. Default: the brand itself";
+    Field::new("location", FieldType::Text, about)
+});
+
+pub(super) fn with_argument(mut definition: Definition<'static>) -> Definition<'static> {
+    let is_for_all = definition.name == ListLocations::ABOUT.name;
+    definition
+        .fields
+        .extend((!is_for_all).then_some(&*LOCATION));
+    definition
+}
+
+/// Takes `location` out of the arguments, and gives the branch that it names, if any, and the data
+/// that the key may see. This is the only place where an argument picks a business.
+pub(super) async fn open<'a>(
+    owner: Owner<'_>,
+    services: &'a Services,
+    arguments: &mut Object,
+) -> Result<(Option<Arc<Business>>, BusinessStore<'a>), Refusal> {
+    let given = arguments.shift_remove(&LOCATION.name).unwrap_or_default();
+    let slug = match &given {
+        Value::String(slug) => slug.trim().to_lowercase(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    };
+    let own = owner.business;
+    if slug.is_empty() || slug == own.slug || own.former_slugs.contains(&slug) {
+        return Ok((None, services.store_of(own)));
+    }
+    // The same for another's business as for none, so that a key cannot find out which there are.
+    let unknown =
+        || Refusal::invalid_argument("location", "This key opens no business with that slug.");
+    let found = owner.chain.and_then(|site| site.by_slug(&slug));
+    let branch = found.filter(|it| it.brand.as_deref() == Some(&own.id));
+    let branch = branch.ok_or_else(unknown)?.open().await?;
+    let store = of_branch(own, services, branch.account())?;
+    Ok((Some(branch), store))
+}
+
+fn of_branch<'a>(
+    brand: &Business,
+    services: &'a Services,
+    account: Option<Arc<Account>>,
+) -> Result<BusinessStore<'a>, Refusal> {
+    let key = services.store_of(brand).key().cloned();
+    let key = key.map_err(|cause| brand.store_failed(&cause))?;
+    Ok(services.stores.of(account).as_seen_by(key))
+}
+
+pub(super) struct ListLocations;
+
+arguments! {
+    pub(super) struct Paging {
+        /// The most to give: 50 by default, 100 at most.
+        limit: Option<f64>,
+        /// The next_cursor of the page before.
+        cursor: Option<Cursor>,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Locations {
+    locations: Vec<Location>,
+    /// Of all pages.
+    total: usize,
+    next_cursor: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Location {
+    slug: String,
+    name: String,
+    /// With the status `new`. Bookings are leads too.
+    new_leads: i64,
+    /// That wait for an answer.
+    pending_bookings: i64,
+}
+
+impl Operation<Private> for ListLocations {
+    const ABOUT: About = About {
+        name: "list_locations",
+        title: "List the branches",
+        description: "The branches of {name}, each with its slug for `location`, and what is waiting there.",
+        effect: Effect::Reads,
+    };
+    type Arguments = Paging;
+    type Answer<'a> = Locations;
+
+    /// The key decides.
+    fn is_offered(_: &manifest::Business) -> bool {
+        false
+    }
+
+    async fn run<'a>(call: &'a Call<'a>, paging: Paging) -> Result<Locations, Refusal> {
+        let (brand, sites) = (call.owner.business, call.owner.chain.into_iter());
+        let branches = Vec::from_iter(sites.flat_map(|site| site.branches_of(&brand.id)));
+        let start = paging.cursor.map_or(0, |Cursor(at)| at as usize);
+        let end = start.saturating_add(page_size(paging.limit, 50, 100));
+        let mut locations = Vec::new();
+        for &branch in branches.iter().take(end).skip(start) {
+            locations.push(Location::of(call, branch).await?);
+        }
+        Ok(Locations {
+            locations,
+            total: branches.len(),
+            next_cursor: (end < branches.len()).then(|| end.to_string()),
+        })
+    }
+}
+
+impl Location {
+    async fn of(call: &Call<'_>, branch: Known<'_>) -> Result<Self, Refusal> {
+        let store = of_branch(call.owner.business, call.caller.services, branch.account())?;
+        let new = LeadFilter {
+            status: Some(LeadStatus::New),
+            ..LeadFilter::default()
+        };
+        let pending = BookingFilter {
+            status: Some(BookingStatus::Pending),
+            after: Some(call.now),
+            ..BookingFilter::default()
+        };
+        Ok(Self {
+            slug: branch.slug.clone(),
+            name: branch.name.clone(),
+            new_leads: call.stored(store.count_leads(&new).await)?,
+            pending_bookings: call.stored(store.count_bookings(&pending).await)?,
+        })
+    }
+}

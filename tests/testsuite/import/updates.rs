@@ -1,0 +1,316 @@
+//! `--update`, `--dry-run` and `--into`.
+
+use super::*;
+
+const SHEET: &str = "\
+Store code,Business name,Address line 1,Locality,Country,Latitude,Longitude,Primary phone,Website,Monday hours,Special hours
+A1,Fern,1 Elm St,Austin,US,30.27,-97.74,512 555 0101,https://fern.example,09:00-17:00,2027-12-25: x
+A2,Fern,2 Oak St,Dallas,US,32.78,-96.8,214 555 0102,https://fern.example,09:00-17:00,
+A3,Fern,3 Ash St,Waco,US,31.55,-97.15,254 555 0103,https://fern.example,09:00-17:00,
+";
+
+fn imported() -> Project {
+    let project = Project::new();
+    import(&project, SHEET, &["--publish"]).succeeds();
+    project
+}
+
+fn update(project: &Project, sheet: &str) -> Run {
+    import(project, sheet, &["--update", "--publish"])
+}
+
+fn edit(project: &Project, slug: &str, old: &str, new: &str) {
+    let text = file(project, slug);
+    assert!(text.contains(old), "no {old} in {text}");
+    project.business(slug, &text.replacen(old, new, 1));
+}
+
+#[test]
+fn what_the_source_changed_is_taken_and_what_a_person_changed_is_kept() {
+    let project = imported();
+    edit(
+        &project,
+        "fern-austin",
+        "name: Fern",
+        "# Our first\nname: Fern Downtown  # as on the sign\nsummary: By the river.",
+    );
+    edit(
+        &project,
+        "fern-austin",
+        "special_hours:\n",
+        "special_hours:\n  - { date: 2027-07-05, hours: closed }\n",
+    );
+    edit(
+        &project,
+        "fern-austin",
+        "website: https://fern.example\n",
+        "",
+    );
+    edit(&project, "fern-dallas", "214 555 0102", "214 555 0199");
+    let before = files_in(&project.path("content"));
+    update(&project, SHEET)
+        .succeeds()
+        .says("0 updated, 3 unchanged");
+    assert!(files_in(&project.path("content")) == before);
+
+    let changed = SHEET
+        .replace(
+            "512 555 0101,https://fern.example,09:00-17:00,2027-12-25",
+            "512 555 0111,https://fern.example,10:00-18:00,2027-12-24",
+        )
+        .replace("0102,https://fern.example", "0122,")
+        .replace(
+            "A3,Fern,3 Ash St,Waco,US,31.55,-97.15,254 555 0103",
+            "A4,Fern,4 Fir St,Tyler,US,32.35,-95.3,903 555 0104",
+        );
+    let dry = import(&project, &changed, &["--update", "--dry-run"]).succeeds();
+    dry.says("-phone: 512 555 0101\n+phone: 512 555 0111")
+        .says("+++ b/content/businesses/fern-tyler.yaml");
+    assert!(files_in(&project.path("content")) == before);
+
+    update(&project, &changed)
+        .succeeds()
+        .says("phone: it was changed here too; the source has `214 555 0122`")
+        .says("missing content/businesses/fern-waco.yaml is no longer in source")
+        .says("1 written, 2 updated, 0 unchanged, 0 refused; 1 with conflicts, 1 no longer in the source");
+    let (austin, dallas) = (
+        facts(&project, "fern-austin"),
+        facts(&project, "fern-dallas"),
+    );
+    assert_eq!(
+        ["name", "summary", "phone"].map(|key| &austin[key]),
+        ["Fern Downtown", "By the river.", "+15125550111"]
+    );
+    assert!(
+        austin["hours"]
+            .as_str()
+            .unwrap()
+            .starts_with("Mo 10:00-18:00")
+            && austin["website"].is_null()
+    );
+    assert_eq!(
+        Vec::from_iter(
+            austin["special_hours"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| &it["date"])
+        ),
+        ["2027-07-05", "2027-12-24"]
+    );
+    assert!(
+        file(&project, "fern-austin")
+            .contains("# Our first\nname: Fern Downtown  # as on the sign")
+    );
+    assert_eq!(
+        (&dallas["phone"], &dallas["website"]),
+        (&json!("+12145550199"), &Value::Null)
+    );
+    assert_eq!(
+        slugs(&project),
+        ["fern-austin", "fern-dallas", "fern-tyler", "fern-waco"]
+    );
+
+    // A conflict is told until the two agree, and then the source leads again.
+    update(&project, &changed)
+        .succeeds()
+        .says("0 updated")
+        .says("1 with conflicts");
+    edit(&project, "fern-dallas", "214 555 0199", "214 555 0122");
+    update(&project, &changed)
+        .succeeds()
+        .says("0 with conflicts");
+    update(&project, &changed.replace("0122", "0133"))
+        .succeeds()
+        .says("1 updated");
+}
+
+#[test]
+fn a_branch_that_moves_or_is_renamed_keeps_its_file() {
+    let moved = SHEET.replace(
+        "2 Oak St,Dallas,US,32.78,-96.8,214 555 0102",
+        "9 Sun Rd,El Paso,US,31.7598,-106.4861,915 555 0109",
+    );
+    let project = imported();
+    import(&project, &moved, &[])
+        .succeeds()
+        .says("0 written, 3 already there");
+    edit(&project, "fern-dallas", "name: Fern", "name: Fern Uptown");
+    std::fs::rename(
+        project.path("content/businesses/fern-dallas.yaml"),
+        project.path("content/businesses/west.yaml"),
+    )
+    .unwrap();
+    update(&project, &moved.replace("A3,Fern,", "A3,Fern Express,"))
+        .succeeds()
+        .says("0 written, 2 updated");
+    let west = facts(&project, "west");
+    assert_eq!(
+        [&west["name"], &west["address"]["city"], &west["timezone"]],
+        ["Fern Uptown", "El Paso", "America/Denver"]
+    );
+    assert_eq!(facts(&project, "fern-waco")["name"], "Fern Express");
+
+    let other_chain = "Store code,Business name,Locality\nA1,Oak,Austin\n";
+    project
+        .write("oak.csv", other_chain)
+        .run(&["import", "oak.csv", "--update"])
+        .succeeds()
+        .says("1 written")
+        .says("0 no longer");
+
+    let project = imported();
+    edit(&project, "fern-dallas", "2 Oak St", "2 Oak St, Suite 5");
+    update(&project, &moved)
+        .succeeds()
+        .says("the address was changed here too");
+    let dallas = facts(&project, "fern-dallas");
+    assert_eq!(
+        [&dallas["address"]["city"], &dallas["timezone"]],
+        ["Dallas", "America/Chicago"]
+    );
+}
+
+#[test]
+fn what_a_source_fails_to_say_removes_nothing() {
+    let project = imported();
+    let before = facts(&project, "fern-austin");
+    let damaged = SHEET.replace("512 555 0101,https://fern.example", "5.1E+09,#REF!");
+    update(&project, &damaged)
+        .succeeds()
+        .says("rounded")
+        .says("0 updated");
+    update(
+        &project,
+        "Store code,Business name,Email\nA1,Fern,a@fern.example\n",
+    )
+    .succeeds()
+    .says("from source, row 2: email\n");
+    let mut after = facts(&project, "fern-austin");
+    after.as_object_mut().unwrap().shift_remove("email");
+    assert_eq!(after, before);
+}
+
+#[test]
+fn a_file_with_no_earlier_copy_is_only_compared() {
+    let project = imported();
+    std::fs::remove_file(project.path("content/imported.jsonl")).unwrap();
+    let before = files_in(&project.path("content/businesses"));
+    let changed = SHEET.replace("0101", "0111").replace(
+        "A3,Fern,3 Ash St,Waco,US,31.55,-97.15,254 555 0103,https://fern.example,09:00-17:00,\n",
+        "",
+    );
+    let run = update(&project, &changed)
+        .succeeds()
+        .says("no earlier import to tell who changed it; the source has `512 555 0111`");
+    run.says("fern-waco.yaml is no longer in source")
+        .says("1 with conflicts");
+    assert!(files_in(&project.path("content/businesses")) == before);
+    update(&project, &changed.replace("0102", "0122"))
+        .succeeds()
+        .says("1 updated");
+
+    project.write("content/imported.jsonl", "<<<<<<< HEAD\n");
+    update(&project, SHEET)
+        .fails()
+        .says("imported.jsonl:1 is damaged");
+}
+
+#[test]
+fn a_page_is_updated_item_by_item_and_leaves_the_content_sound() {
+    let offers = |offers: &[(&str, &str)], description: &str| {
+        let offers = offers
+            .iter()
+            .map(|(name, price)| json!({ "name": name, "price": price, "priceCurrency": "USD" }));
+        let mut business = plumber();
+        (business["makesOffer"], business["description"]) = (offers.collect(), description.into());
+        page(&[business])
+    };
+    let project = Project::new();
+    import(
+        &project,
+        offers(
+            &[("Drains", "120"), ("Taps", "40"), ("Tanks", "900")],
+            "Old.",
+        ),
+        &ZONE,
+    )
+    .succeeds();
+    edit(
+        &project,
+        "ace-plumbing",
+        "    price: 120\n",
+        "    price: 120\n    duration: 60 min\n  - name: Gutters\n",
+    );
+    edit(
+        &project,
+        "ace-plumbing",
+        "services:\n",
+        "booking: { services: [Drains] }\ntranslations: { es: { summary: Viejo. } }\nservices:\n",
+    );
+    let run = update(
+        &project,
+        &offers(
+            &[("Drains", "130"), ("Tanks", "900"), ("Pumps", "70")],
+            "New.",
+        ),
+    )
+    .succeeds();
+    run.says("translations.es: it still translates");
+    let services = facts(&project, "ace-plumbing")["services"].take();
+    let expected = json!([
+        { "name": "Drains", "price": "130", "duration": "60 min" }, { "name": "Gutters" },
+        { "name": "Tanks", "price": "900" }, { "name": "Pumps", "price": "70" },
+    ]);
+    assert_eq!(services, expected);
+    assert_eq!(
+        facts(&project, "ace-plumbing")["timezone"],
+        "America/Chicago"
+    );
+
+    edit(
+        &project,
+        "ace-plumbing",
+        "{ summary: Viejo. }",
+        "{ services: { Tanks: Depósitos } }",
+    );
+    update(
+        &project,
+        &offers(&[("Drains", "130"), ("Pumps", "70")], "Newer."),
+    )
+    .succeeds()
+    .says("it would be an error");
+    let now = facts(&project, "ace-plumbing");
+    assert_eq!(
+        (&now["services"], &now["summary"]),
+        (&expected, &json!("Newer."))
+    );
+}
+
+#[test]
+fn into_picks_a_folder_whose_defaults_then_count() {
+    for into in [
+        "fern/texas",
+        "content/businesses/fern/texas/",
+        "./fern/texas",
+    ] {
+        let project = Project::new();
+        project
+            .write("content/business.schema.json", "{}")
+            .business("fern/_defaults", "timezone: America/Chicago");
+        import(&project, SHEET, &["--into", into]).succeeds();
+        let text = file(&project, "fern/texas/fern-austin");
+        assert!(
+            text.contains("$schema=../../../business.schema.json") && !text.contains("timezone"),
+            "{text}"
+        );
+        update(&project, &SHEET.replace("0101", "0111"))
+            .succeeds()
+            .says("0 written, 1 updated");
+    }
+    for into in ["../elsewhere", "/tmp", ".hidden"] {
+        import(&Project::new(), SHEET, &["--into", into])
+            .fails()
+            .says("a folder inside content/businesses");
+    }
+}

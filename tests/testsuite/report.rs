@@ -1,0 +1,175 @@
+//! A client's monthly report, and the operator's figures.
+
+use serde_json::json;
+
+use crate::fixture::{Project, Run, SALON, Timed, shopsign};
+
+/// January 2026 has three leads and a booking, and December one lead. Chicago is six hours behind.
+fn two_months(project: &Project) -> Timed {
+    let server = Timed::at("2026-01-01T05:59:00Z", project);
+    let owner = server.with_key(&project.key(&["ace"]));
+    server.inquire("Still December").expect(200);
+    server.after("2m");
+    let person = json!({ "name": "Zelda Quill", "message": "My hair is green", "email": "zelda@mail.example" });
+    let won = server.tool("/mcp/ace", "submit_inquiry", person);
+    owner.owner_tool(
+        "set_lead_status",
+        json!({ "lead_id": won["lead_id"], "status": "won" }),
+    );
+    for query in ["<b>tattoos</b> 512 555 0100", "sauna", "sauna"] {
+        server
+            .post(
+                "/ace/api/tools/search_business_info",
+                &json!({ "query": query }),
+            )
+            .expect(200);
+    }
+    server.after("1s").after("240h");
+    server.inquire("One").expect(200);
+    server.inquire("Two").expect(200);
+    server.book("2026-01-20T10:00", "Zelda").expect(200);
+    owner.owner_tool(
+        "add_booking",
+        json!({ "service": "Cut", "start": "2026-01-21T10:00", "name": "Bo" }),
+    );
+    server
+}
+
+fn report(project: &Project, arguments: &[&str], key: &str) -> Run {
+    let mut command = shopsign();
+    command
+        .arg("report")
+        .args(arguments)
+        .env("SHOPSIGN_KEY", key);
+    Run::of(command.current_dir(project.path("")))
+}
+
+#[test]
+fn the_report_counts_by_the_businesss_days_and_names_no_customer() {
+    let project = Project::with(SALON);
+    let server = two_months(&project);
+    let key = project.key(&["ace", "--read-only"]);
+    let month = server
+        .with_key(&key)
+        .owner_tool("get_month", json!({ "month": "2026-01" }));
+    assert_eq!(
+        month["days"][0],
+        json!({ "calls": 4, "leads": 1, "bookings": 0 })
+    );
+    assert_eq!(
+        month["days"][10],
+        json!({ "calls": 0, "leads": 2, "bookings": 1 })
+    );
+    assert_eq!(month["leads_by_status"], json!({ "new": 2, "won": 1 }));
+    assert_eq!(month["bookings_by_status"], json!({ "pending": 1 }));
+
+    report(
+        &project,
+        &["ace", "--month", "2026-01", "--store", &project.store],
+        "",
+    )
+    .succeeds()
+    .says("ace-2026-01.html");
+    let html = project.read("ace-2026-01.html");
+    for text in [
+        "<dt>Leads</dt><dd><b>3</b> <bdi dir=\"ltr\">+200%</bdi></dd><dd class=\"quiet\">December 2025: 1</dd>",
+        "<title>11 January 2026: 2</title>",
+        "<title>31 December 2025: 1</title>",
+        "Won</th><td>1</td>",
+        "sauna</bdi> <bdi class=\"quiet\" dir=\"ltr\">2×",
+        "&lt;b&gt;tattoos",
+        "America/Chicago",
+    ] {
+        assert!(html.contains(text), "no {text} in {html}");
+    }
+    for text in ["Zelda", "zelda", "green", "555", "://", "<script", "<link"] {
+        assert!(!html.contains(text), "{text}");
+    }
+
+    let url = format!("http://{}/mcp/owner", server.address);
+    report(
+        &project,
+        &[
+            "ace", "--month", "2026-01", "--url", &url, "--out", "far.html",
+        ],
+        &key,
+    )
+    .succeeds();
+    assert_eq!(project.read("far.html"), html);
+    project.business("ace", &format!("{SALON}language: de"));
+    report(
+        &project,
+        &["ace", "--month", "2026-01", "--url", &url],
+        &key,
+    )
+    .succeeds();
+    assert!(project.read("ace-2026-01.html").contains("Januar 2026"));
+}
+
+#[test]
+fn no_report_is_made_of_the_wrong_figures() {
+    let project = Project::with(SALON);
+    let server = two_months(&project);
+    let url = format!("http://{}/mcp/owner", server.address);
+    let (key, store) = (project.key(&["ace"]), &*project.store);
+    project.business("bee", "name: Bee");
+    for (arguments, message) in [
+        (
+            &["bee", "--url", &url][..],
+            "opens no business with that slug",
+        ),
+        (
+            &["bee", "--store", store],
+            "no runtime with this store has served `bee`",
+        ),
+        (&["ace", "--store", "nowhere.db"], "there is no store"),
+        (&["ace", "--month", "2999-01"], "has not begun"),
+        (&["acee"], "did you mean `ace`?"),
+    ] {
+        report(&project, arguments, &key).fails().says(message);
+    }
+    report(&project, &["ace", "--month", "1/2026"], "")
+        .exits(2)
+        .says("such as 2027-01");
+}
+
+#[test]
+fn the_operators_report_has_an_end_and_a_csv_form() {
+    let project = Project::with(SALON);
+    let server = two_months(&project);
+    server.tool(
+        "/mcp/ace",
+        "search_business_info",
+        json!({ "query": "=cmd|zzz" }),
+    );
+    server.after("1s");
+    let csv = |until: &str| {
+        let arguments = [
+            "report",
+            "--since",
+            "2026-01-01",
+            "--until",
+            until,
+            "--format",
+            "csv",
+        ];
+        project.run_runtime(&arguments).succeeds().stdout
+    };
+    assert_eq!(
+        Vec::from_iter(csv("2026-01-11").lines()),
+        [
+            "\u{feff}business,figure,day,name,count",
+            "ace,calls,2026-01-01,search_business_info,3",
+            "ace,calls,2026-01-01,submit_inquiry,1",
+            "ace,leads,,mcp,1",
+            "ace,leads,,openapi,1",
+            "ace,unanswered_questions,,sauna,2",
+            "ace,unanswered_questions,,<b>tattoos</b> [phone],1",
+        ]
+    );
+    assert!(csv("2026-01-12").contains(",'=cmd|zzz,1"));
+    project
+        .run_runtime(&["report", "--until", "2020-01-01"])
+        .fails()
+        .says("not after --since");
+}
