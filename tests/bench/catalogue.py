@@ -39,7 +39,13 @@ def write_export(path: Path, count: int) -> None:
         for number in range(count):
             kind, colour = dice.choice(KINDS), dice.choice(COLOURS)
             body = "".join(f"<p>{' '.join(dice.choices(words, k=20))}.</p>" for _ in range(2))
-            lead = [f"{dice.choice(words)} {dice.choice(QUALITIES)} {kind}".title(), body, "Maker", kind.title(), "true"]
+            lead = [
+                f"{dice.choice(words)} {dice.choice(QUALITIES)} {kind}".title(),
+                body,
+                "Maker",
+                kind.title(),
+                "true",
+            ]
             for size in SIZES:
                 is_first = size == SIZES[0]
                 options = ["Size" * is_first, size, "Color" * is_first, colour]

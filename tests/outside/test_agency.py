@@ -65,7 +65,7 @@ def test_from_a_sheet_to_a_booking_in_spanish(tmp_path, client):
     rows[21]["Primary phone"] = "+1 915 555 0199"
     told = import_sheet(project, tmp_path / "february.csv", rows[:39], "--update")
     assert "0 written, 2 updated, 37 unchanged" in told
-    assert "fern-f39.yaml is no longer in january.csv" in told
+    assert "fern-f39.yaml is no longer in february.csv" in told
     assert all(f"# Named by its manager\nname: Fern No. {n}\n" in files[n].read_text() for n in (3, 21))
 
     port = free_port()

@@ -39,12 +39,15 @@ def locations(root) -> list[str]:
 
 def test_each_business_sitemap_names_its_canonical_page(roots):
     for root in roots[1:]:
-        [url] = locations(root)
-        assert f'<link rel="canonical" href="{url}">' in (root / "index.html").read_text(encoding="utf-8")
+        urls = locations(root)
+        for url in urls:
+            page = root / url.removeprefix(urls[0]) / "index.html"
+            assert f'<link rel="canonical" href="{url}">' in page.read_text(encoding="utf-8")
 
 
 def test_the_site_sitemap_names_every_page_on_its_own_host_and_no_other(roots):
-    pages = [url for root in roots[1:] for url in locations(root)]
+    # The pages of a catalogue are in its business's own sitemap.
+    pages = [url for root in roots[1:] for url in locations(root) if "/products/" not in url]
     shared = [url for url in pages if url.startswith(BASE_URL)]
     assert 0 < len(shared) < len(pages)
     assert sorted(locations(roots[0])) == sorted([BASE_URL, *shared])

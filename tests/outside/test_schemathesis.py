@@ -20,10 +20,11 @@ BOOKABLE = {
     "fern-hair": {"service": "Haircut"},
     "gasthaus-linde": {"service": "Abendessen", "party_size": 8},
     "green-valley-plumbing": {"service": "Drain cleaning"},
+    "luna-austin": {"service": "Corte de pelo"},
     "still-point-yoga": {"service": "Restorative", "party_size": 3},
 }
 # The other sample is a draft, which has no document.
-SLUGS = ["cafe-etoile", "dune-software", *BOOKABLE]
+SLUGS = ["cafe-etoile", "dune-software", "luna", "tern-cycles", *BOOKABLE]
 CHECKS = [
     "not_a_server_error",
     "status_code_conformance",
@@ -95,6 +96,11 @@ def add_examples(document: dict, runtime: Runtime, slug: str) -> None:
     for operation, body in bodies.items():
         if not operation.endswith("_booking"):
             body["example"] = {name: valid_value(name, schema) for name, schema in body["schema"]["properties"].items()}
+    for body in bodies.values():
+        for name, schema in body["schema"]["properties"].items():
+            if "sku" in schema["description"] and "example" in body:
+                [product] = post(runtime, f"{slug}/api/tools/find_products", limit=1)["products"]
+                body["example"][name] = product.get("variants", [product])[0]["sku"]
     if "request_booking" not in bodies:
         return
     # Far enough ahead that it can still be changed.
@@ -134,7 +140,8 @@ def test_every_answer_is_as_described(project, served, slug, tmp_path):
 
 
 def test_every_document_is_tried(project, served):
-    assert {file.parent.name for file in project.public.glob("*/openapi.json")} == set(SLUGS)
+    # The second branch has the same document as the first.
+    assert {file.parent.name for file in project.public.glob("*/openapi.json")} == {*SLUGS, "luna-el-paso"}
 
 
 def test_an_answer_that_is_not_described_is_noticed(project, served, tmp_path):

@@ -417,3 +417,34 @@ fn head_office_sees_only_what_was_taken_while_the_branch_was_its_own() {
     server.after("1s");
     assert_eq!(seen(&birch), ["numbat"; 4]);
 }
+
+#[test]
+fn a_brand_says_what_is_for_its_branches() {
+    let project = Project::new();
+    let shared = "policies: [{ title: Cancelling, text: Give 24 hours' notice. }]\n\
+                  translations: { es: { policies: { Cancelling: { text: Avise un día antes. } } } }";
+    project
+        .business("fern/_defaults", shared)
+        .business("fern/fern", "name: Fern")
+        .business("fern/austin", &format!("{AUSTIN}branch_of: fern"));
+    let server = Timed::at(MORNING, &project);
+    for query in ["What are your hours?", "book an appointment"] {
+        let found = server.tool(
+            "/mcp/fern",
+            "search_business_info",
+            json!({ "query": query }),
+        );
+        assert!(
+            found["message"].to_string().contains("find_location"),
+            "{found}"
+        );
+    }
+    let office = server.with_key(&project.key(&["fern", "--with-branches"]));
+    let listed = office.owner_tool("list_locations", json!({}));
+    assert!(each(&listed, "address").to_string().contains("1 Elm St"));
+    let change = json!({ "list": "policies", "name": "Cancelling", "item": { "text": "Two days." }, "reason": "New" });
+    let message = office.owner_tool("draft_item", change)["message"].to_string();
+    for caution in ["and no branch's", "drops the translations (es)"] {
+        assert!(message.contains(caution), "{message}");
+    }
+}

@@ -149,6 +149,7 @@ impl<T: Read> Read for Located<T> {
 /// Also allows a key or an item to be left empty.
 fn or_empty(mut schema: Value) -> Value {
     match schema.get("type") {
+        Some(Value::Array(types)) if types.contains(&"null".into()) => {}
         Some(Value::Array(types)) => {
             schema["type"] = types.iter().cloned().chain(["null".into()]).collect()
         }

@@ -90,6 +90,13 @@ impl Identity {
             || (same(&self.street, &other.street) && self.city == other.city)
     }
 
+    /// Whether one of the same name at another address could still be this one. A brand has none.
+    pub(super) fn may_be_respelled(&self, other: &Self) -> bool {
+        let has_address = !other.street.is_empty() || !other.city.is_empty();
+        let codes = [&self.store_code, &other.store_code];
+        has_address && (codes[0] == codes[1] || codes.iter().any(|code| code.is_empty()))
+    }
+
     /// Whether a business of the same name is this one. A branch of a chain must be shown to be,
     /// and any other only not shown to differ.
     pub(super) fn is_same_place(&self, other: &Self, is_branch: bool) -> bool {

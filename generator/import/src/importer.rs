@@ -25,8 +25,8 @@ pub struct Importer {
     ledger: Ledger,
     /// The places in the inventory of the files that no source has had yet, by their paths.
     unseen: HashMap<String, usize>,
-    /// What the sources that list several businesses are called, and were called before.
-    lists: HashSet<String>,
+    /// What each source that lists several businesses is called, by that name and its earlier ones.
+    lists: HashMap<String, String>,
 }
 
 /// What the businesses of one source say of one another.
@@ -77,7 +77,7 @@ impl Importer {
                 .map(|file| file.path.clone())
                 .zip(0..)
                 .collect(),
-            lists: HashSet::new(),
+            lists: HashMap::new(),
             target,
             ledger,
         })
@@ -98,7 +98,8 @@ impl Importer {
             Company::of(label.clone(), &found),
             self.remark_on_zone(&label, &found),
         );
-        self.lists.extend(company.is_list.then(|| label.clone()));
+        self.lists
+            .extend(company.is_list.then(|| (label.clone(), label.clone())));
         let mut outcomes = Vec::new();
         for (place, found) in found {
             let origin = match &*place {
@@ -119,21 +120,39 @@ impl Importer {
     }
 
     /// After all the sources of an update: the businesses that those had before, and no longer do.
-    pub fn finish(self) -> Vec<Outcome> {
+    pub fn finish(mut self) -> Vec<Outcome> {
         let places =
             BTreeSet::from_iter(self.unseen.values().filter(|_| self.target.options.update));
-        let left = |&at: &usize| {
-            let file = &self.target.inventory.files[at];
-            let source = self
+        let mut outcomes = Vec::new();
+        for file in places
+            .into_iter()
+            .map(|&at| &self.target.inventory.files[at])
+        {
+            let Some(source) = self
                 .ledger
                 .source_of(file)
-                .filter(|it| self.lists.contains(*it))?;
-            Some(Outcome::Left {
-                source: source.into(),
+                .and_then(|it| self.lists.get(it))
+            else {
+                continue;
+            };
+            // Under the source's new name, the next update finds it missing too.
+            self.ledger.put(Record {
+                id: ledger::id_of(file),
+                source: source.clone(),
+                keys: self.ledger.keys_of(file).cloned().unwrap_or_default(),
+            });
+            outcomes.push(Outcome::Left {
+                source: source.clone(),
                 path: file.path.clone(),
-            })
-        };
-        places.into_iter().filter_map(left).collect()
+            });
+        }
+        if !self.target.options.dry_run {
+            outcomes.extend(self.ledger.save().err().map(|error| Outcome::Refused {
+                origin: ledger::PATH.into(),
+                cause: format!("{error:#}"),
+            }));
+        }
+        outcomes
     }
 
     fn remark_on_zone(&self, label: &str, found: &Findings) -> Option<Outcome> {
@@ -260,13 +279,14 @@ impl Importer {
             draft: &draft::write(&request, target)?,
             target,
         };
-        let update = pair.update(self.ledger.get(file).map(|record| &record.keys))?;
+        let update = pair.update(self.ledger.keys_of(file))?;
         if !target.options.dry_run && !update.changes.is_empty() {
             yaml::replace_file(&target.root.join(path), &update.text)
                 .with_context(|| format!("cannot write {path}"))?;
         }
         let earlier = self.ledger.source_of(file).filter(|_| company.is_list);
-        self.lists.extend(earlier.map(String::from));
+        self.lists
+            .extend(earlier.map(|name| (name.into(), company.label.clone())));
         self.ledger.put(Record {
             id: ledger::id_of(file),
             source: company.label.clone(),

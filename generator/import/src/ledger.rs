@@ -30,7 +30,7 @@ pub(crate) struct Record {
     /// See [`id_of`].
     pub(crate) id: String,
     pub(crate) source: String,
-    /// As a new file would have had them.
+    /// As a new file would have had them. Null if that is not known.
     pub(crate) keys: Value,
 }
 
@@ -65,7 +65,11 @@ impl Ledger {
         })
     }
 
-    pub(crate) fn get(&self, file: &ExistingFile) -> Option<&Record> {
+    pub(crate) fn keys_of(&self, file: &ExistingFile) -> Option<&Value> {
+        Some(&self.get(file)?.keys).filter(|keys| !keys.is_null())
+    }
+
+    fn get(&self, file: &ExistingFile) -> Option<&Record> {
         self.by_id.get(&id_of(file))
     }
 

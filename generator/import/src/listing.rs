@@ -3,6 +3,8 @@
 
 use jiff::civil::Date;
 use shopsign_content::diagnostics::Problem;
+use shopsign_content::read::Scalar;
+use shopsign_content::values::Decimal;
 
 use super::week::Week;
 
@@ -63,6 +65,8 @@ pub(super) struct Listing {
     pub(super) doubted: Vec<&'static str>,
     /// Whether that is so of the business as a whole.
     pub(super) is_unsure: bool,
+    /// The cell that says that it has closed, with its heading.
+    pub(super) closed: Option<String>,
     /// What a person should look at, by the content's key, or by none.
     pub(super) notes: Vec<(&'static str, String)>,
 }
@@ -106,4 +110,11 @@ impl Listing {
 /// A problem as one sentence.
 pub(super) fn explained(problem: &Problem) -> String {
     format!("{}; {}", problem.message, problem.help)
+}
+
+/// No coordinate is in the thousands, so its comma is a decimal one.
+pub(super) fn degrees(text: &str) -> Option<f64> {
+    Decimal::parse(&text.replace(',', "."))
+        .ok()
+        .map(|it| it.get())
 }

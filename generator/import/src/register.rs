@@ -60,7 +60,7 @@ impl Register {
                     .map(|name| name.trim().to_owned()),
             );
             // Its source knows nothing of what was edited by hand.
-            let imported = ledger.get(file).map(|record| &record.keys);
+            let imported = ledger.keys_of(file);
             for keys in [&keys.to_json()].into_iter().chain(imported) {
                 register.remember(Known {
                     identity: Identity::of_keys(keys),
@@ -134,10 +134,9 @@ impl Register {
     /// A file from before this run with the same name in it, which may be this business with its
     /// address spelled another way.
     pub(super) fn earlier_namesake(&self, identity: &Identity) -> Option<&str> {
-        self.by_name
-            .get(&identity.name)?
-            .first()
-            .filter(|known| !known.is_new)
+        let mut namesakes = self.by_name.get(&identity.name)?.iter();
+        namesakes
+            .find(|known| !known.is_new && identity.may_be_respelled(&known.identity))
             .map(|known| &*known.path)
     }
 

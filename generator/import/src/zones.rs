@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use shopsign_content::read::Scalar;
-use shopsign_content::values::{Country, Decimal, Timezone};
+use shopsign_content::values::{Country, Timezone};
 use tzf_rs::EmbeddedFinder;
 
-use crate::listing::Listing;
+use crate::listing::{Listing, degrees};
 
 /// A country's code and its zones on each line, as in the tz database's `zone.tab`.
 const BY_COUNTRY: &str = include_str!("zones.txt");
@@ -75,7 +75,6 @@ pub(crate) fn of(listing: &Listing, country: Option<&Country>) -> Located {
 
 /// Not the `0, 0` that stands for none.
 fn point(listing: &Listing) -> Option<(f64, f64)> {
-    let degrees = |text| Decimal::parse(text).ok().map(|it| it.get());
     let (lat, lon) = (degrees(&listing.latitude)?, degrees(&listing.longitude)?);
     (lat.abs() <= 90.0 && lon.abs() <= 180.0 && (lat, lon) != (0.0, 0.0)).then_some((lat, lon))
 }

@@ -3,6 +3,7 @@ banner.style.cssText =
   "position:fixed;inset:auto 0 0;margin:0;padding:1rem;max-height:60vh;overflow:auto;background:#3b0d0d;color:#fff";
 banner.dir = "ltr";
 let shownBuild;
+/** @param {[string, string][]} renamed */
 function follow(renamed) {
   const [, slug, ...rest] = location.pathname.split("/");
   const [, now] = renamed.find(([before]) => before === slug) ?? [];

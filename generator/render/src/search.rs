@@ -61,7 +61,7 @@ pub(super) fn index(
         );
     }
     entries.add_hours(profile, &facts);
-    entries.add_family(family, &profile.language);
+    entries.add_family(family, profile, &facts);
     entries.add_essentials(profile, &facts);
     SearchIndex::build(&profile.language, entries.list)
         .about(&profile.name, &trade(profile))
@@ -179,7 +179,8 @@ impl Entries<'_> {
         self.add_worded(OVERVIEW, [title_key(business), "search_products"], lines);
     }
 
-    fn add_family(&mut self, family: &Family<'_>, language: &str) {
+    fn add_family(&mut self, family: &Family<'_>, profile: &Profile, facts: &Facts<'_>) {
+        let language = &profile.language;
         let branches = family.branches_in(language);
         let lines = branches.iter().take(MOST_LISTED).map(|branch| {
             let address = branch.address.map(|line| format!(": {line}"));
@@ -190,8 +191,17 @@ impl Entries<'_> {
             let sentence = self.words.fill("branch_of", &[brand.name]);
             format!("{sentence}: {}", brand.url)
         });
-        let keys = ["locations", "search_locations"];
-        self.add_worded("locations", keys, lines.chain([more]));
+        // What the brand itself lacks is for its branches to answer.
+        let topics = [
+            ("search_locations", true),
+            ("opening_hours", facts.hours.is_empty()),
+            ("search_hours", facts.hours.is_empty()),
+            ("search_booking", profile.booking.is_none()),
+        ];
+        let topics = topics.iter().filter(|(_, is_theirs)| *is_theirs);
+        let keywords = Vec::from_iter(topics.map(|(key, _)| self.words.get(key))).join(". ");
+        let title = self.words.get("locations");
+        self.add("locations", title, lines.chain([more]), keywords);
         self.add_worded("link", ["all_locations", "search_brand"], [brand]);
     }
 

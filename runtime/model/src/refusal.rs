@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Number;
 
-use crate::manifest::{Business, Label, Words};
+use crate::manifest::{Business, Words};
 use crate::phrases::{Phrase, Say};
 use crate::slots::Slot;
 
@@ -121,9 +121,9 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// For a name that none of those has.
-    pub fn among<'a>(labels: impl Iterator<Item = &'a Label>) -> Self {
-        let names = Vec::from_iter(labels.map(|label| label.name.clone()));
+    /// For a name that is none of those.
+    pub fn among<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        let names = Vec::from_iter(names.map(String::from));
         if names.is_empty() {
             Self::NoChoice
         } else {

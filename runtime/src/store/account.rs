@@ -79,7 +79,7 @@ impl Store {
 
 impl BusinessStore<'_> {
     /// The same, with only what was taken while it belonged to that brand.
-    pub(crate) fn as_seen_by(self, brand: BusinessKey) -> Self {
+    pub(crate) fn seen_by(self, brand: BusinessKey) -> Self {
         Self {
             seen_by: Some(brand),
             ..self

@@ -314,3 +314,56 @@ fn into_picks_a_folder_whose_defaults_then_count() {
             .says("a folder inside content/businesses");
     }
 }
+
+#[test]
+fn a_branch_moves_to_another_town_only_with_its_coordinates() {
+    let project = imported();
+    let moved = |degrees: &str| {
+        let place = format!("9 Sun St,El Paso,US,{degrees}");
+        update(
+            &project,
+            &SHEET.replace("3 Ash St,Waco,US,31.55,-97.15", &place),
+        )
+        .succeeds()
+    };
+    let before = file(&project, "fern-waco");
+    for degrees in ["31.55,-97.15", "north,west"] {
+        moved(degrees).says("with no new coordinates");
+        assert_eq!(file(&project, "fern-waco"), before);
+    }
+    moved(r#""31,762","-106,485""#).says("0 with conflicts");
+    let after = file(&project, "fern-waco");
+    for line in ["city: El Paso", "lon: -106.485", "America/Denver"] {
+        assert!(after.contains(line), "{after}");
+    }
+}
+
+#[test]
+fn a_branch_that_has_closed_or_gone_is_named_at_every_update() {
+    let project = imported();
+    project.business("fern", "name: Fern");
+    let sheet = SHEET
+        .replace("Special hours", "Special hours,Status")
+        .replace(
+            "0102,https://fern.example,09:00-17:00,",
+            "0102,,,,Permanently closed",
+        )
+        .replace(
+            "A3,Fern,3 Ash St,Waco,US,31.55,-97.15,254 555 0103,https://fern.example,09:00-17:00,",
+            "A4,Fern,4 Fir St,Tyler,US,,,,,,,CLOSED",
+        );
+    project.write("later.csv", &sheet);
+    let later = project.path("later.csv");
+    for _ in 0..2 {
+        project
+            .run(&["import", later.to_str().unwrap(), "--update", "--publish"])
+            .succeeds()
+            .says("the source has `Permanently closed` under Status")
+            .says("fern-waco.yaml is no longer in later.csv");
+    }
+    let tyler = file(&project, "fern-tyler");
+    assert!(
+        tyler.contains("\ndraft: true") && !tyler.contains("same name"),
+        "{tyler}"
+    );
+}

@@ -370,7 +370,7 @@ locations_hours_unknown: "Ausgelassen, weil ihre Öffnungszeiten nicht bekannt s
 locations_distance_unknown: "Am Ende, weil sie keine Koordinaten haben, auch wenn sie nah sein können: {0}."
 
 report_title: "Monatsbericht"
-report_so_far: "Dieser Monat ist nicht vorbei. Die Summen werden mit den Tagen 1 bis {0} des Vormonats verglichen."
+report_so_far: "Dieser Monat ist nicht vorbei. Die Summen werden mit dem Vormonat bis zum Tag {0} verglichen."
 report_calls: "Abrufe durch KI-Assistenten"
 report_leads: "Anfragen"
 report_bookings: "Buchungen"

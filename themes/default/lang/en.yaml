@@ -401,7 +401,7 @@ locations_distance_unknown: "Listed last because they have no coordinates, thoug
 
 # The monthly report
 report_title: "Monthly report"
-report_so_far: "This month is not over. Its totals are compared with days 1 to {0} of the month before."
+report_so_far: "This month is not over. Its totals are compared with the month before, up to day {0}."
 report_calls: "Calls from AI assistants"
 report_leads: "Leads"
 report_bookings: "Bookings"

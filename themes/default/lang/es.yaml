@@ -370,7 +370,7 @@ locations_hours_unknown: "Omitidas porque no se conoce su horario: {0}."
 locations_distance_unknown: "Van al final porque no tienen coordenadas, aunque pueden estar cerca: {0}."
 
 report_title: "Informe mensual"
-report_so_far: "Este mes no ha terminado. Sus totales se comparan con los días 1 a {0} del mes anterior."
+report_so_far: "Este mes no ha terminado. Sus totales se comparan con el mes anterior, hasta el día {0}."
 report_calls: "Consultas de asistentes de IA"
 report_leads: "Solicitudes"
 report_bookings: "Reservas"

@@ -370,7 +370,7 @@ locations_hours_unknown: "Écartés parce que leurs horaires sont inconnus : {0}
 locations_distance_unknown: "Placés à la fin faute de coordonnées, même s’ils peuvent être proches : {0}."
 
 report_title: "Rapport mensuel"
-report_so_far: "Ce mois n’est pas terminé. Ses totaux sont comparés aux jours 1 à {0} du mois précédent."
+report_so_far: "Ce mois n’est pas terminé. Ses totaux sont comparés au mois précédent, jusqu’au jour {0}."
 report_calls: "Consultations par des assistants IA"
 report_leads: "Demandes"
 report_bookings: "Réservations"

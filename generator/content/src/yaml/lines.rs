@@ -90,7 +90,8 @@ pub(super) fn render(indent: usize, value: &Value) -> Result<Vec<Line>> {
             .strip_suffix('"')
             .and_then(|rest| rest.rsplit_once('"'))
             .filter(|(before, inside)| {
-                let is_figures = inside.starts_with(|c| matches!(c, '1'..='9'))
+                let is_figures = (inside.strip_prefix('-').unwrap_or(inside))
+                    .starts_with(|c| matches!(c, '1'..='9'))
                     && inside
                         .chars()
                         .all(|c| c.is_ascii_digit() || c == '.' || c == '-');

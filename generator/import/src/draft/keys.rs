@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use shopsign_content::read::Scalar;
-use shopsign_content::values::{Country, Decimal, Timezone};
+use shopsign_content::values::{Country, Timezone};
 use shopsign_content::yaml::Node;
 
 use super::entry::Entry;
 use super::{Request, contact, services};
 use crate::identity::{FINGERPRINT_KEY, Identity, STORE_CODE_KEY};
-use crate::listing::{Hours, Listing, SpecialDays};
+use crate::listing::{Hours, Listing, SpecialDays, degrees};
 use crate::target::Target;
 use crate::zones::{self, Located, keep_the_same_time};
 
@@ -136,6 +136,9 @@ fn has_lost_letters(entry: &Entry) -> bool {
 
 fn draft(listing: &Listing, target: &Target, is_inherited: bool) -> Entry {
     let draft = Entry::literal("draft", "true");
+    if let Some(status) = &listing.closed {
+        return draft.noting(format!("the source has {status}, so it is not published"));
+    }
     match target.options.publish {
         false => draft,
         true if listing.is_unsure => draft.noting("the page has no JSON-LD for it, so it is not published unseen"),
@@ -147,16 +150,16 @@ fn draft(listing: &Listing, target: &Target, is_inherited: bool) -> Entry {
 }
 
 fn geo(listing: &Listing) -> Entry {
-    let degrees = [("lat", &listing.latitude), ("lon", &listing.longitude)].map(|(key, text)| {
-        let number = Decimal::parse(text).map(|number| number.get().to_string());
+    let both = [("lat", &listing.latitude), ("lon", &listing.longitude)].map(|(key, text)| {
+        let number = degrees(text).map(|number| number.to_string());
         Entry::line(key, number.as_deref().unwrap_or(text)).vital()
     });
-    if degrees.iter().all(|entry| entry.text == "0") {
-        return Entry::group("geo", degrees)
+    if both.iter().all(|entry| entry.text == "0") {
+        return Entry::group("geo", both)
             .commented()
             .noting("left out: 0, 0 is a placeholder, in the open sea");
     }
-    Entry::group("geo", degrees)
+    Entry::group("geo", both)
 }
 
 fn schedule(listing: &Listing, zone: Entry, is_inherited: bool) -> [Entry; 3] {

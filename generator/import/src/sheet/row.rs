@@ -96,6 +96,9 @@ pub(super) fn read(header: &Header, cells: &[String]) -> Listing {
                     .links
                     .extend(urls.map(|url| (link_label(heading), url.into())));
             }
+            None if says_closed(heading, cell) => {
+                listing.closed = Some(format!("`{}` under {heading}", excerpt(cell)))
+            }
             None if heading.is_empty() => {
                 unused.push(format!("column {} ({})", at + 1, excerpt(cell)))
             }
@@ -113,6 +116,11 @@ pub(super) fn read(header: &Header, cells: &[String]) -> Listing {
         listing.note("", format!("not imported: {}", unused.join("; ")));
     }
     listing
+}
+
+/// Google has `Permanently closed` and `CLOSED_TEMPORARILY`, among others.
+fn says_closed(heading: &str, cell: &str) -> bool {
+    folded(heading).contains("status") && folded(cell).contains("closed")
 }
 
 /// Such as `#REF!`, or the `####` of a column that is too narrow.

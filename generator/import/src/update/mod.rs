@@ -7,7 +7,7 @@ use serde_json::Value;
 use shopsign_content::diagnostics::{Problem, Severity};
 use shopsign_content::inventory::ExistingFile;
 use shopsign_content::yaml::{self, Node};
-use shopsign_model::drafts::{Files, dropped_translations};
+use shopsign_model::drafts::{Files, as_read, dropped_translations};
 
 use crate::draft::Draft;
 use crate::listing::{Listing, explained};
@@ -72,6 +72,11 @@ impl Pair<'_> {
                 .conflicts
                 .extend(merged.conflicts.into_iter().map(worded));
         }
+        if let Some(status) = (self.listing.closed.as_ref()).filter(|_| file["draft"].is_null()) {
+            update.conflicts.push(format!(
+                "the source has {status}; if it has closed, delete the file"
+            ));
+        }
         if base.is_none() {
             update.base = self.draft.keys.clone();
         }
@@ -95,6 +100,7 @@ impl Pair<'_> {
         let parts = Vec::from_iter(all.keys().into_iter().map(merged));
         let is_place_disputed =
             (parts.iter()).any(|(key, it)| *key == "address" && !it.conflicts.is_empty());
+        let is_half_moved = has_moved_without_coordinates(all, &parts);
         let judged = |(key, merged): (&'a str, Merged)| {
             let why = match () {
                 () if is_first => {
@@ -105,6 +111,9 @@ impl Pair<'_> {
                 }
                 () if is_place_disputed && PLACE.contains(&key) => {
                     "the address was changed here too"
+                }
+                () if is_half_moved && PLACE.contains(&key) => {
+                    "it has moved to another town with no new coordinates, so correct those or change the file by hand"
                 }
                 () => return (key, merged, "it was changed here too".into()),
             };
@@ -175,7 +184,7 @@ impl Pair<'_> {
         };
         let outdated = files
             .after(&patch)
-            .map(|after| dropped_translations(file, &after));
+            .map(|after| dropped_translations(files, &after));
         for language in outdated.unwrap_or_default() {
             notes.push(format!(
                 "translations.{language}: it still translates what has now changed"
@@ -183,4 +192,14 @@ impl Pair<'_> {
         }
         notes
     }
+}
+
+/// A new street or a new town alone may be a correction.
+fn has_moved_without_coordinates(all: Versions<'_>, parts: &[(&str, Merged)]) -> bool {
+    let changes = Vec::from_iter(parts.iter().flat_map(|(_, it)| &it.changes));
+    let has_changed = |path: &str| changes.iter().any(|it| *it == path);
+    let geo = all.get("geo");
+    let [base, source, file] = [geo.base, geo.source, geo.file].map(as_read);
+    let is_geo_new = has_changed("geo") || (source != base && source == file);
+    has_changed("address.street") && has_changed("address.city") && !file.is_null() && !is_geo_new
 }

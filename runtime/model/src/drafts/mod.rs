@@ -71,7 +71,7 @@ impl<'a> Files<'a> {
             None => patched(self.own, patch),
         };
         if self.own.get("translations").is_some() {
-            let own = translations::still_true(self, &after);
+            let own = translations::still_true(self.own, self, &after);
             after["translations"] = match patch.get("translations") {
                 Some(change) => patched(&own, change),
                 None => own,

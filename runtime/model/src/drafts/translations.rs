@@ -1,18 +1,20 @@
 //! What a draft does to the translations of the texts that it changes.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 use serde_json::Value;
 
 use super::{Files, List, as_read, items, name_of};
 use crate::names::Named;
 
-/// The business's own translations, less those of what is gone or different in `after`.
-pub(super) fn still_true(files: Files<'_>, after: &Value) -> Value {
+/// The translations of one of the files, less those of what is gone or different in `after`.
+pub(super) fn still_true(file: &Value, files: Files<'_>, after: &Value) -> Value {
     let after = Files {
         own: after,
         ..files
     };
-    let mut translations = files.own["translations"].clone();
+    let mut translations = file["translations"].clone();
     let languages = translations.as_object_mut().into_iter().flatten();
     for words in languages.filter_map(|(_, words)| words.as_object_mut()) {
         words.retain(|key, entries| {
@@ -66,15 +68,23 @@ fn originals<'a>(files: Files<'a>, key: &str) -> HashMap<String, &'a Value> {
     }
 }
 
-/// The languages of which a file has words that it no longer has afterwards.
-pub fn dropped_translations(before: &Value, after: &Value) -> Vec<String> {
-    fn lacks(before: &Value, after: &Value) -> bool {
+/// The languages in which a business has words, its own or inherited, that it no longer has once its
+/// file is `after`.
+pub fn dropped_translations(files: Files<'_>, after: &Value) -> Vec<String> {
+    fn lacks(before: &Value, after: [&Value; 2]) -> bool {
         match before {
-            Value::Object(keys) => keys.iter().any(|(key, it)| lacks(it, &after[key])),
-            _ => after.is_null() && !before.is_null(),
+            Value::Object(keys) => {
+                (keys.iter()).any(|(key, it)| lacks(it, after.map(|it| &it[key])))
+            }
+            _ => after.iter().all(|it| it.is_null()) && !before.is_null(),
         }
     }
-    let languages = before["translations"].as_object().into_iter().flatten();
-    let thinned = languages.filter(|(code, words)| lacks(words, &after["translations"][code]));
-    thinned.map(|(code, _)| code.clone()).collect()
+    let left = [
+        &after["translations"],
+        &still_true(files.inherited, files, after),
+    ];
+    let languages = [files.own, files.inherited].map(|file| file["translations"].as_object());
+    let languages = languages.into_iter().flatten().flatten();
+    let thinned = languages.filter(|(code, words)| lacks(words, left.map(|it| &it[code])));
+    Vec::from_iter(BTreeSet::from_iter(thinned.map(|(code, _)| code.clone())))
 }

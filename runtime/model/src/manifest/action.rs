@@ -213,9 +213,9 @@ impl Field {
             }
             _ => {
                 let adds_meaning = |choice: &&Choice| {
-                    !choice
-                        .label
-                        .eq_ignore_ascii_case(&choice.value.replace('_', " "))
+                    let [label, value] =
+                        [&choice.label, &choice.value].map(|it| it.replace('_', " "));
+                    !label.eq_ignore_ascii_case(&value)
                 };
                 let labelled = self.choices.iter().filter(adds_meaning);
                 labelled

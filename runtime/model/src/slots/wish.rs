@@ -39,10 +39,10 @@ impl Wish {
         party: Option<f64>,
     ) -> Result<Self, Refusal> {
         let services = business.booking.iter().flat_map(|rules| &rules.services);
-        let labels = services.map(|service| &service.label);
+        let names = services.map(Bookable::name);
         let found = (business.booking.as_ref()).and_then(|rules| rules.service_called(service));
         let Some((rules, at)) = business.booking.as_ref().zip(found) else {
-            return Err(Refusal::invalid_field("service", Fault::among(labels)));
+            return Err(Refusal::invalid_field("service", Fault::among(names)));
         };
         let service = &rules.services[at];
         Ok(Self {
@@ -62,7 +62,10 @@ fn staff_called(
     match Label::called(name, able.clone()) {
         Some(among_able) => Ok(Some(service.staff[among_able])),
         None if ANYONE.contains(&&*name.to_lowercase()) => Ok(None),
-        None => Err(Refusal::invalid_field("staff", Fault::among(able))),
+        None => Err(Refusal::invalid_field(
+            "staff",
+            Fault::among(able.map(|it| &*it.name)),
+        )),
     }
 }
 

@@ -84,9 +84,9 @@ pub(super) struct Unblocked {
 
 fn staff_called(desk: &Desk<'_>, name: &str) -> Result<Label, Refusal> {
     let found = Label::called(name, desk.staff()).and_then(|at| desk.staff().nth(at));
-    found
-        .cloned()
-        .ok_or_else(|| Refusal::invalid_field("staff", Fault::among(desk.staff())))
+    found.cloned().ok_or_else(|| {
+        Refusal::invalid_field("staff", Fault::among(desk.staff().map(|it| &*it.name)))
+    })
 }
 
 impl Operation<Private> for BlockTime {

@@ -64,7 +64,7 @@ fn of_branch<'a>(
 ) -> Result<BusinessStore<'a>, Refusal> {
     let key = services.store_of(brand).key().cloned();
     let key = key.map_err(|cause| brand.store_failed(&cause))?;
-    Ok(services.stores.of(account).as_seen_by(key))
+    Ok(services.stores.of(account).seen_by(key))
 }
 
 pub(super) struct ListLocations;
@@ -90,6 +90,7 @@ pub(super) struct Locations {
 struct Location {
     slug: String,
     name: String,
+    address: Option<String>,
     /// With the status `new`. Bookings are leads too.
     new_leads: i64,
     /// That wait for an answer.
@@ -140,7 +141,15 @@ impl Location {
             after: Some(call.now),
             ..BookingFilter::default()
         };
+        let mut listed = call
+            .owner
+            .business
+            .branches
+            .iter()
+            .flat_map(|it| &it.locations);
+        let own = listed.find(|it| it.slug == branch.slug);
         Ok(Self {
+            address: own.and_then(|it| it.address.clone()),
             slug: branch.slug.clone(),
             name: branch.name.clone(),
             new_leads: call.stored(store.count_leads(&new).await)?,

@@ -123,7 +123,10 @@ async fn propose(call: &Call<'_>, patch: Value, reason: String) -> Result<Propos
         let after = checked(call, files, &patch)?;
         let today = business.date_at(call.now).to_string();
         let replaces = lost_items(files.own, &patch);
-        let message = cautions(files.own, &after, &today, !replaces.is_empty());
+        let mut message = cautions(files, &after, &today, !replaces.is_empty());
+        if business.branches.is_some() {
+            message += " It changes the brand's own content, and no branch's.";
+        }
         let draft = Draft {
             seq: 0,
             draft_id: format!("draft-{}", &Uuid::new_v4().simple().to_string()[..12]),
@@ -189,9 +192,9 @@ fn checked(call: &Call<'_>, files: Files<'_>, patch: &Value) -> Result<Value, Re
     }
 }
 
-fn cautions(before: &Value, after: &Value, today: &str, loses_items: bool) -> String {
+fn cautions(files: Files<'_>, after: &Value, today: &str, loses_items: bool) -> String {
     let mut message = String::new();
-    let known = items(&before["special_hours"]);
+    let known = items(&files.own["special_hours"]);
     let is_past = |day: &Value| {
         let last = day["date"].as_str().or(day["to"].as_str());
         last.is_some_and(|last| last < today) && !known.contains(day)
@@ -203,7 +206,7 @@ fn cautions(before: &Value, after: &Value, today: &str, loses_items: bool) -> St
         message += " It removes or rewrites the items in `replaces`. If that is not meant, withdraw it and use \
                     draft_item.";
     }
-    let languages = drafts::dropped_translations(before, after).join(", ");
+    let languages = drafts::dropped_translations(files, after).join(", ");
     if !languages.is_empty() {
         message += &format!(
             " It drops the translations ({languages}) of what it changes, so the original is shown there. To keep \
