@@ -76,6 +76,7 @@ async fn forget_old(app: Arc<App>) -> Result<()> {
         activity::forget_old(store, now).await?;
         store.forget_callers(now).await?;
         store.forget_blocks(now).await?;
+        store.forget_logins(now).await?;
     }
     Ok(())
 }

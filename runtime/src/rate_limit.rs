@@ -97,6 +97,7 @@ struct Limits {
     shared_writes: Limit,
     business_writes: Limit,
     wrong_keys: Limit,
+    logins: Limit,
 }
 
 impl RateLimiter {
@@ -109,6 +110,7 @@ impl RateLimiter {
             shared_writes: Limit::new(limits::SHARED_WRITES),
             business_writes: Limit::new(limits::BUSINESS_WRITES),
             wrong_keys: Limit::new(limits::WRONG_KEYS),
+            logins: Limit::new(limits::LOGINS),
         };
         Self {
             limits: Some(Mutex::new(limits)),
@@ -148,6 +150,13 @@ impl RateLimiter {
     pub(crate) fn wrong_key(&self, client: ClientAddress) -> Result<(), Wait> {
         self.limits().map_or(Ok(()), |(mut limits, now)| {
             limits.wrong_keys.take(client.network(64), now)
+        })
+    }
+
+    /// Counts one step of a login that costs a write or a request to elsewhere.
+    pub(crate) fn login(&self, client: ClientAddress) -> Result<(), Wait> {
+        self.limits().map_or(Ok(()), |(mut limits, now)| {
+            limits.logins.take(client.network(64), now)
         })
     }
 

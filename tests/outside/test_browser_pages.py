@@ -78,7 +78,11 @@ def test_the_index_finds_a_business_on_any_of_its_pages(shops, new_tab):
     tab = new_tab()
     tab.open(shops.url)
     box, cards = tab.page.get_by_role("searchbox"), tab.page.get_by_role("listitem")
-    for typed, names in [("yellow PLUMB", ["Yellow Plumbing"]), ("cafe etoile", ["Café de l'Étoile"]), ("zeppelin", [])]:
+    for typed, names in [
+        ("yellow PLUMB", ["Yellow Plumbing"]),
+        ("cafe etoile", ["Café de l'Étoile"]),
+        ("zeppelin", []),
+    ]:
         box.fill(typed)
         expect(cards.get_by_role("link")).to_have_text(names)
         expect(tab.page.get_by_role("status")).to_have_text(f"Found: {len(names)}")

@@ -169,6 +169,8 @@ def test_the_prefix_can_share_its_host_with_another_site(server):
         wait_until(lambda: SHARED in server.certified(), "the named host has its certificate")
         assert server.text(SHARED, "/about") == "Another site"
         assert "Bay Bakery" in server.text(SHARED, "/shops")
+        for path in ("oauth-protected-resource/shops/mcp/owner", "oauth-authorization-server/shops/oauth"):
+            assert f'"https://{SHARED}/shops/oauth"' in server.text(SHARED, f"/.well-known/{path}")
         assert json.loads(server.text(SHARED, "/shops/bay/api/leads/submit", inquiry(1)))["ok"] is True
         assert "Ace Plumbing" in server.text(OWN, "/")
 

@@ -209,7 +209,7 @@ fn the_sample_site_passes_at_the_root_and_under_a_prefix() {
 }
 
 #[test]
-fn it_posts_only_the_handshake() {
+fn it_posts_only_what_reads() {
     let site = Deployment::new("");
     site.project
         .run(&["audit", &site.page])
@@ -232,7 +232,9 @@ fn it_posts_only_the_handshake() {
             "notifications/initialized",
             "server/discover",
             "tools/list",
-            "tools/list"
+            "tools/list",
+            "tools/list",
+            "resources/read"
         ]
     );
 
@@ -665,4 +667,29 @@ fn a_wrong_address_fails_and_wrong_usage_exits_2() {
     Run::of(shopsign().args(["audit", "localhost", "--resolver", "nowhere"]))
         .exits(2)
         .says("IP address");
+}
+
+#[test]
+fn a_broken_view_and_a_login_that_a_proxy_hides_are_found() {
+    let deployment = Deployment::new("");
+    let audit = || Report::of(&[&deployment.page]);
+    for check in ["MCP views", "owner's login"] {
+        assert!(audit().with("pass").contains(&check), "{check}");
+    }
+    let without = |text: &'static str| {
+        move |mut answer: Message| {
+            answer.body = answer.body.replace(text, &"x".repeat(text.len()));
+            answer
+        }
+    };
+    deployment.damage("resources/read", without("profile=mcp-app"));
+    audit().blames("fail", "MCP views", "show_form");
+    deployment.damage("oauth-authorization-server/oauth", without("S256"));
+    audit().blames(
+        "warning",
+        "owner's login",
+        "code_challenge_methods_supported",
+    );
+    deployment.damage("oauth-protected-resource/mcp", without("{"));
+    audit().blames("warning", "owner's login", "is not JSON");
 }

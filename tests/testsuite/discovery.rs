@@ -323,3 +323,30 @@ fn each_reader_gets_the_form_that_it_takes() {
     );
     assert_eq!(junk.rpc_error(), (200, -32602));
 }
+
+#[test]
+fn only_a_business_with_a_domain_of_its_own_has_poppy_json() {
+    let project = Project::with("name: Ace\ndomain: mcp.ace.example");
+    project.business("lodger", "name: Lodger").business(
+        "soon",
+        "name: Soon\ndomain: soon.example\ndomain_pending: true",
+    );
+    let server = project.serve();
+    let document = server
+        .with("host", "mcp.ace.example")
+        .get("/.well-known/poppy.json")
+        .expect(200);
+    assert_eq!(
+        document["organization"],
+        json!({ "name": "Ace", "domain": "mcp.ace.example" })
+    );
+    assert_eq!(document["apis"][0]["url"], "https://mcp.ace.example/mcp");
+    for folder in ["", "/lodger", "/soon"] {
+        assert_eq!(
+            server
+                .get(&format!("{folder}/.well-known/poppy.json"))
+                .status,
+            404
+        );
+    }
+}

@@ -2,8 +2,8 @@
 //!
 //! `entry` finds the business's document root from any starting address. `page_signals`,
 //! `documents` and `dns` read each signal, and note which addresses it names. `agreement` picks the
-//! addresses that most of them name, and `mcp` and `cors` try those. No tool is called, and nothing
-//! is posted but the MCP handshake.
+//! addresses that most of them name, and `mcp`, `login` and `cors` try those. No tool is called, and nothing
+//! is posted but MCP requests that read.
 
 mod agreement;
 mod cors;
@@ -13,6 +13,7 @@ mod entry;
 mod format;
 mod json_readers;
 mod link_header;
+mod login;
 mod mcp;
 mod page;
 mod page_signals;
@@ -73,6 +74,7 @@ fn check_business(audit: &mut Audit, entry: &entry::Entry) {
         if let Some(server) = mcp::check(audit, &endpoint) {
             documents::check_live_card(audit, &endpoint);
             agreement::check_against_server(audit, &server);
+            login::check(audit, &endpoint);
         }
         audit.report.endpoint = Some(endpoint);
     }

@@ -11,6 +11,7 @@ use super::{Audit, cors};
 
 const HANDSHAKE_VERSION: &str = "2025-11-25";
 const STATELESS_VERSION: &str = "2026-07-28";
+const MOST_VIEWS: usize = 10;
 const REACH: &str =
     "Start shopsign-runtime at that address, or correct `base_url`, `runtime_url` or `domain`.";
 
@@ -74,6 +75,10 @@ pub(super) fn check(audit: &mut Audit, endpoint: &Url) -> Option<Server> {
         &needed("MCP tools/list"),
         described(&tools, |tools| tools.join(", ")),
     );
+    match client.views() {
+        Ok(tools) if tools.is_empty() => {}
+        views => report.outcome(&needed("MCP views"), views.map(|tools| tools.join(", "))),
+    }
     report.outcome(&needed("MCP stream GET"), client.refuses_stream());
     report.outcome(
         &needed("MCP CORS"),
@@ -212,6 +217,36 @@ impl Client<'_> {
         Ok(older)
     }
 
+    /// The tools that have a view.
+    fn views(&self) -> Result<Vec<String>> {
+        let call = |method, params| {
+            result_of(&self.post(Some(HANDSHAKE_VERSION), &request(method, params))?)
+        };
+        // A list that cannot be read has a line of its own.
+        let listed = call("tools/list", json!({})).unwrap_or_default();
+        let tools = listed["tools"].as_array().into_iter().flatten();
+        let views = tools.filter_map(|it| {
+            it["name"]
+                .as_str()
+                .zip(it["_meta"]["ui"]["resourceUri"].as_str())
+        });
+        let check = |(tool, uri): (&str, &str)| {
+            let read = call("resources/read", json!({ "uri": uri }))?;
+            let view = &read["contents"][0];
+            ensure!(
+                uri.starts_with("ui://") && view["mimeType"] == "text/html;profile=mcp-app",
+                "the view of `{tool}` is no MCP App"
+            );
+            let html = view["text"].as_str().unwrap_or_default();
+            ensure!(
+                html.contains("ui/initialize"),
+                "the view of `{tool}` has no script that greets its host"
+            );
+            Ok(tool.to_owned())
+        };
+        views.take(MOST_VIEWS).map(check).collect()
+    }
+
     fn refuses_stream(&self) -> Result<String> {
         let status = self
             .fetcher
@@ -241,7 +276,7 @@ impl Client<'_> {
                 "{url} answers, so some clients will start a login"
             );
         }
-        Ok("the host has no OAuth metadata".into())
+        Ok("the host's root has no OAuth metadata".into())
     }
 }
 

@@ -11,7 +11,7 @@ use shopsign_model::products::{Item, Product};
 use tera::Context;
 
 use super::facts::price_for_people;
-use super::{Site, Subject, live_reload};
+use super::{Subject, views};
 
 const MOST_PRODUCTS_IN_A_LIST: usize = 200;
 
@@ -67,6 +67,7 @@ pub(super) fn render(subject: &Subject<'_>, page_context: &Context) -> Result<Fo
         // Both are needed for as long as a booking is stored, whatever the content says by then.
         page: theme.render_ahead("answer.html", page_context)?,
         button: theme.render_ahead("button.html", page_context)?,
+        view: views::edition(subject, &mut context)?,
         by_action: Vec::new(),
     };
     for (action, typed) in subject
@@ -110,16 +111,6 @@ pub(super) fn on_page(subject: &Subject<'_>, page_context: &Context) -> Result<V
         subject.site.theme.render("book.html", &context)
     };
     actions.zip(&subject.forms.by_action).map(each).collect()
-}
-
-/// For an address that no business has.
-pub(super) fn error_page(site: &Site<'_>) -> Result<Template> {
-    let mut context = site.context();
-    context.insert("words", site.theme.words(&site.language()));
-    context.insert("style", &site.own_style()?);
-    let mut page = site.theme.render_ahead("error.html", &context)?;
-    page.0.extend(site.live_reload.then(live_reload::script));
-    Ok(page)
 }
 
 /// `typed` is the action before it was worded.

@@ -5,8 +5,8 @@ use shopsign_content::values::Language;
 use shopsign_model::manifest::{self, MailLayout, PageParts};
 use tera::Context;
 
-use super::style;
 use super::theme::Theme;
+use super::{style, views};
 
 pub(super) fn render(theme: &Theme, code: &Language) -> Result<manifest::Language> {
     let words = theme.words(code);
@@ -38,6 +38,7 @@ pub(super) fn render(theme: &Theme, code: &Language) -> Result<manifest::Languag
             r#move: part("move")?,
             reschedule: part("reschedule")?,
             decline: part("decline")?,
+            view: views::frame(theme, &context)?,
         },
         words: words.clone(),
         text_mail: layout("txt")?,

@@ -34,15 +34,19 @@ mod roster;
 mod search;
 pub mod setup;
 mod site;
+mod site_pages;
 mod style;
 mod subject;
 pub mod theme;
 mod trim;
+mod views;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use discovery::{ai_catalog, api_catalog, crawlers, llms, mcp_json, server_card, static_hosts};
+use discovery::{
+    ai_catalog, api_catalog, crawlers, llms, mcp_json, poppy, server_card, static_hosts,
+};
 pub use file::File;
 pub use site::Site;
 pub use subject::{Listing, Subject};
@@ -69,6 +73,7 @@ const BUSINESS_OUTPUTS: &[BusinessOutput] = &[
     server_card::render,
     ai_catalog::render,
     api_catalog::render,
+    poppy::render,
     crawlers::render,
 ];
 

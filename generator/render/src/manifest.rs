@@ -14,7 +14,7 @@ use super::addresses::Addresses;
 use super::chain::{self, Family};
 use super::discovery::{links, server_card};
 use super::style::Style;
-use super::{Site, directory, forms, language, place, search};
+use super::{Site, directory, forms, language, place, search, site_pages};
 
 /// The site's part of the index, where its own page lists so many businesses.
 pub(super) fn settings(
@@ -32,6 +32,7 @@ pub(super) fn settings(
             Arc::new(language::render(&site.theme, &language)?),
         ))
     };
+    let (consent_page, consent_policy) = site_pages::consent(site)?;
     Ok(Settings {
         name: site.file.name.to_string(),
         base_url: site.addresses.base.clone(),
@@ -40,7 +41,9 @@ pub(super) fn settings(
             link: links::header(&links::of_root(&site.addresses.root())),
             policy: directory::style(site, listed)?.policy,
         },
-        error_page: forms::error_page(site)?,
+        error_page: site_pages::error(site)?,
+        consent_page,
+        consent_policy,
         language: own.to_string(),
         notify: site.notify(),
         holidays: holiday_places

@@ -29,6 +29,9 @@ pub(super) struct Style {
     accent: Colour,
     /// The accent, dark enough to be read on white.
     ink: Colour,
+    /// The same, light enough to be read on the dark scheme.
+    dark_ink: Colour,
+    on_accent: Colour,
     css: String,
     pub(super) policy: String,
 }
@@ -69,11 +72,12 @@ impl Style {
         files: &str,
         forms: &str,
     ) -> Result<Self> {
-        let mut context = Context::new();
+        let [ink, dark_ink] = BACKGROUNDS.map(|background| accent.readable_on(background));
+        let (on_accent, mut context) = (accent.text_on_it(), Context::new());
         context.insert("accent", &accent);
-        context.insert("on_accent", &accent.text_on_it());
-        context.insert("link", &accent.readable_on(BACKGROUNDS[0]));
-        context.insert("dark_link", &accent.readable_on(BACKGROUNDS[1]));
+        context.insert("on_accent", &on_accent);
+        context.insert("link", &ink);
+        context.insert("dark_link", &dark_ink);
         let css = theme.render("style.css", &context)?;
         let hashes = [&css, &of_parts(theme)?].map(|css| hash_source(css));
         context.insert("style_hash", &hashes.join(" "));
@@ -91,7 +95,9 @@ impl Style {
         };
         Ok(Self {
             accent,
-            ink: accent.readable_on(BACKGROUNDS[0]),
+            ink,
+            dark_ink,
+            on_accent,
             css,
             policy,
         })

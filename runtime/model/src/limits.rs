@@ -88,6 +88,15 @@ pub const WRONG_KEYS: Rate = Rate {
     burst: 30,
     millis_each: 2_000,
 };
+/// Registrations of apps, and visits to the consent page, from one address.
+pub const LOGINS: Rate = Rate {
+    burst: 60,
+    millis_each: 1_000,
+};
+/// Registered apps that have never logged in. Beyond it, the oldest are forgotten.
+pub const IDLE_APPS: i64 = 5_000;
+/// Logins with one key. Beyond it, the one that has been idle longest ends.
+pub const LOGINS_PER_KEY: i64 = 50;
 /// Bytes in a page of an owner's list, after which it takes no further row.
 pub const PAGE_BYTES: usize = 128 * 1024;
 /// Drafts of one business that wait for a decision.

@@ -49,6 +49,12 @@ phrases! {
     Either { one: String, other: String } = "either",
     LeftToRight { text: String } = "left_to_right",
 
+    // An owner's login
+    AppIsLocal = "login_local",
+    AppIsFrom { host: String } = "login_source",
+    WrongKey = "login_wrong_key",
+    LoginFailed = "login_failed",
+
     // Branches
     NoBranchThere { towns: Vec<String> } = "locations_no_place",
     NearestInstead = "locations_nearest",

@@ -84,7 +84,8 @@ pub fn keep_extra(arguments: Object) -> Object {
     extra
 }
 
-fn read_each(fields: &[Field], arguments: &mut Object) -> (Object, Vec<Issue>) {
+/// Takes those fields out of `arguments`, and gives the sound values and the issues of the others.
+pub(crate) fn read_each(fields: &[Field], arguments: &mut Object) -> (Object, Vec<Issue>) {
     let (mut values, mut issues) = (Object::new(), Vec::new());
     for field in fields {
         let read = match arguments

@@ -1,12 +1,13 @@
 //! `shopsign-runtime keys`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
-use serde_json::json;
+use serde_json::{Value, json};
 use shopsign_model::operations::Principal;
 use shopsign_model::printable::{printable, printable_json};
 
@@ -14,7 +15,7 @@ use super::business::filter_for;
 use super::{SiteFlag, StoreFlag};
 use crate::identity;
 use crate::site::Site;
-use crate::store::{Key, Store};
+use crate::store::{Key, Login, Store};
 
 #[derive(Args)]
 pub(super) struct Keys {
@@ -45,7 +46,7 @@ enum Command {
         #[command(flatten)]
         site: SiteFlag,
     },
-    /// List the keys, without their secrets
+    /// List the keys and the logins made with them, without their secrets
     List {
         /// Only this business's
         #[arg(long, value_name = "ID")]
@@ -53,7 +54,7 @@ enum Command {
         #[arg(long, value_parser = ["table", "json"], default_value = "table")]
         format: String,
     },
-    /// Make a key stop working, at once
+    /// Make a key and its logins, or one login, stop working at once
     Revoke {
         /// The id that `keys list` shows, or the key itself
         key: String,
@@ -96,18 +97,21 @@ impl Keys {
                 let keys = store
                     .keys(filter_for(&store, business.as_deref()).await?.as_ref())
                     .await?;
-                if format == "json" {
-                    printable_json(&json!(keys))? + "\n"
-                } else {
-                    keys.iter().map(line).collect()
-                }
+                listing(
+                    &keys,
+                    &store.logins(Timestamp::now()).await?,
+                    format == "json",
+                )?
             }
             Command::Revoke { key } => {
-                let revoked = self.store.open().await?.revoke_key(key.trim()).await?;
-                format!(
-                    "Revoked {}",
-                    line(&revoked.context("there is no such key; `keys list` shows their ids")?)
-                )
+                let (store, key) = (self.store.open().await?, key.trim());
+                let revoked = match store.end_login(key).await? {
+                    Some(login) => Some(login_line(&login)),
+                    None => store.revoke_key(key).await?.as_ref().map(line),
+                };
+                let revoked =
+                    revoked.context("there is no such key; `keys list` shows their ids")?;
+                format!("Revoked {}", revoked.trim_start())
             }
         };
         Ok(write!(io::stdout(), "{printed}")?)
@@ -143,6 +147,39 @@ fn check_brand(site: &Site, id: &str) -> Result<()> {
         writeln!(io::stderr(), "note: `{id}` has no branches yet")?;
     }
     Ok(())
+}
+
+fn listing(keys: &[Key], logins: &[Login], as_json: bool) -> Result<String> {
+    let mut by_key = HashMap::<_, Vec<_>>::new();
+    for login in logins {
+        by_key.entry(&login.key_id).or_default().push(login);
+    }
+    let each = (keys.iter()).map(|key| (key, by_key.remove(&key.id).unwrap_or_default()));
+    if !as_json {
+        let lines = each.map(|(key, logins)| {
+            line(key) + &String::from_iter(logins.into_iter().map(login_line))
+        });
+        return Ok(lines.collect());
+    }
+    let record = |(key, logins)| {
+        let mut record = json!(key);
+        record["logins"] = json!(logins);
+        record
+    };
+    Ok(printable_json(&Value::from_iter(each.map(record)))? + "\n")
+}
+
+fn login_line(login: &Login) -> String {
+    let Login {
+        id,
+        created_at,
+        app_name,
+        redirect_uri,
+        ..
+    } = login;
+    printable(&format!(
+        "  {id}  {created_at:.0}  {app_name}  {redirect_uri}"
+    )) + "\n"
 }
 
 fn line(key: &Key) -> String {

@@ -26,7 +26,7 @@ fn wording(request: &Request, response: &Response) -> Option<[Phrase; 2]> {
 fn replace(response: &mut Response, html: String, headers: &PageHeaders) {
     *response.body_mut() = reply::Body(whole(html));
     reply::set(response, CONTENT_TYPE, page::HTML);
-    page::protect(response, headers);
+    page::protect(response, &headers.policy);
 }
 
 /// In the business's language and colours.

@@ -10,7 +10,7 @@ use super::booking_link::BookingLink;
 use super::route::{self, BusinessRoute, Route};
 use super::{
     App, Connection, Request, Response, body, client_address, error_page, files, header, host, mcp,
-    owner, reads, reply, rest,
+    oauth, reads, reply, rest,
 };
 use crate::mcp::Server;
 use crate::operations::{Caller, Listing};
@@ -81,7 +81,9 @@ async fn respond(app: &App, site: &Site, connection: Connection, request: &Reque
         }
         Route::Health => reply::only_reading(),
         Route::Directory => Box::pin(directory(caller, site, request)).await,
-        Route::Owner => Box::pin(owner::respond(caller, &app.store, site, request)).await,
+        Route::Owner(route) => {
+            Box::pin(oauth::respond(caller, &app.store, site, route, request)).await
+        }
         Route::NoSuchEndpoint => Box::pin(mcp::respond(caller, None, request)).await,
         Route::SubmitByClientId => Box::pin(rest::by_client_id(caller, site, request)).await,
         Route::NotFound(message) => reply::not_found(message),

@@ -13,6 +13,7 @@ mod handler;
 mod health;
 mod host;
 mod mcp;
+mod oauth;
 mod owner;
 mod page;
 mod picker;

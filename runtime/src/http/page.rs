@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hyper::header::{self, HeaderValue};
-use shopsign_model::manifest::{Forms, PageHeaders, PageParts, Slot, Words};
+use shopsign_model::manifest::{Forms, PageParts, Slot, Words};
 use shopsign_model::phrases::{Phrase, Say};
 
 use super::{Response, reply};
@@ -93,19 +93,19 @@ impl<'a> Pages<'a> {
 
     pub(super) fn reply(&self, status: u16, page: &Page) -> Response {
         let mut response = reply::with_body(status, HTML, self.html(page).into());
-        protect(&mut response, &self.business.page_headers);
+        protect(&mut response, &self.business.page_headers.policy);
         response
     }
 }
 
 /// Such a page is for one person at one moment.
-pub(super) fn protect(response: &mut Response, page_headers: &PageHeaders) {
+pub(super) fn protect(response: &mut Response, policy: &str) {
     reply::set(response, header::CACHE_CONTROL, "no-store");
     let headers = response.headers_mut();
     headers.insert(
         "x-robots-tag",
         HeaderValue::from_static("noindex, nofollow"),
     );
-    let policy = page_headers.policy.parse().ok();
+    let policy = policy.parse().ok();
     headers.extend(policy.map(|policy| (header::CONTENT_SECURITY_POLICY, policy)));
 }

@@ -51,6 +51,13 @@ impl Sent {
             .filter(|_| others.iter().all(|other| other == first))
     }
 
+    /// Every text under a name, but for empty ones.
+    pub(super) fn all(&self, name: &str) -> impl Iterator<Item = &str> {
+        let values = self.values.get(name).and_then(Value::as_array);
+        let texts = values.into_iter().flatten().filter_map(Value::as_str);
+        texts.filter(|text| !text.is_empty())
+    }
+
     /// A file would be lost, so its sender must know.
     pub(super) fn refuse_files(&self) -> Result<(), Refusal> {
         let issue = |name: &String| Issue {

@@ -19,7 +19,8 @@ use crate::mcp::{Pieces, whole};
 use crate::site::Unavailable;
 
 const ALLOWED_HEADERS: &str = "Content-Type, Accept, Authorization, X-API-Key, Idempotency-Key, If-None-Match, \
-                               Last-Event-ID, Mcp-Session-Id, MCP-Protocol-Version, Mcp-Method, Mcp-Name";
+                               Last-Event-ID, Mcp-Session-Id, MCP-Protocol-Version, Mcp-Method, Mcp-Name, \
+                               Poppy-Session, Poppy-Version, Poppy-Extensions";
 
 /// All there at once. Unlike `Full`, it shows what it holds.
 #[derive(Default)]
@@ -202,7 +203,7 @@ pub(super) fn open_to_all(response: &mut Response) {
     set(
         response,
         header::ACCESS_CONTROL_EXPOSE_HEADERS,
-        "ETag, Link, Retry-After",
+        "ETag, Link, Retry-After, WWW-Authenticate",
     );
     set(response, header::X_CONTENT_TYPE_OPTIONS, "nosniff");
 }

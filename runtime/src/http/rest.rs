@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use shopsign_model::Object;
 use shopsign_model::manifest::Action;
 use shopsign_model::names::Named;
+use shopsign_model::operations::public;
 use shopsign_model::operations::{Abridged, Document, Output};
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
@@ -109,7 +110,7 @@ pub(super) async fn tool(
     name: &str,
     request: &Request,
 ) -> Response {
-    let Some(entry) = find_built_in(business, name) else {
+    let Some(entry) = find_built_in(&public::CATALOGUE, business, name) else {
         return reply::not_found("No such tool.");
     };
     let posted = match read_posted(request).await {

@@ -14,7 +14,7 @@ pub(super) enum Route<'a> {
     /// Perhaps a site-wide file.
     File(&'a str),
     Directory,
-    Owner,
+    Owner(OwnerRoute),
     /// The MCP address of an unknown business, or of a draft.
     NoSuchEndpoint,
     /// The main action of the business that the body's `client_id` names.
@@ -33,6 +33,18 @@ impl Route<'_> {
             Self::StrayLink(_) | Self::Business(_, BusinessRoute::Booking(_), _)
         )
     }
+}
+
+/// The owner's endpoint, and the steps of a login to it.
+#[derive(Clone, Copy)]
+pub(super) enum OwnerRoute {
+    Endpoint,
+    ResourceMetadata,
+    ServerMetadata,
+    Register,
+    Authorize,
+    Token,
+    Revoke,
 }
 
 #[derive(Clone, Copy)]
@@ -61,8 +73,10 @@ pub(super) fn resolve<'a>(site: &'a Site, host: &str, path: &'a str) -> Route<'a
     if path == "/healthz" {
         return Route::Health;
     }
-    if path.ends_with("/mcp/owner") && is_owner_address(site, host, path) {
-        return Route::Owner;
+    if (path.ends_with("/mcp/owner") || path.contains("/oauth"))
+        && let Some(route) = for_owners(site, host, path)
+    {
+        return Route::Owner(route);
     }
     if let Some(business) = site.by_host(host) {
         return on_own_host(business, relative(path));
@@ -80,10 +94,27 @@ pub(super) fn resolve<'a>(site: &'a Site, host: &str, path: &'a str) -> Route<'a
 }
 
 /// Never on a business's own host, unless that is the site's too.
-fn is_owner_address(site: &Site, host: &str, path: &str) -> bool {
+fn for_owners(site: &Site, host: &str, path: &str) -> Option<OwnerRoute> {
     let is_ours = site.mounts.iter().any(|mount| mount.host == host)
         || (is_local(host) && !host.ends_with(".localhost"));
-    is_ours && under_prefix(site, host, path) == Some("mcp/owner")
+    is_ours.then_some(())?;
+    // These stand before the prefix. Without a path after them, they would make clients start a
+    // login at the public endpoints.
+    let described = |name: &str| under_prefix(site, host, path.strip_prefix(name)?);
+    if described("/.well-known/oauth-protected-resource") == Some("mcp/owner") {
+        return Some(OwnerRoute::ResourceMetadata);
+    }
+    if described("/.well-known/oauth-authorization-server") == Some("oauth") {
+        return Some(OwnerRoute::ServerMetadata);
+    }
+    Some(match under_prefix(site, host, path)? {
+        "mcp/owner" => OwnerRoute::Endpoint,
+        "oauth/register" => OwnerRoute::Register,
+        "oauth/authorize" => OwnerRoute::Authorize,
+        "oauth/token" => OwnerRoute::Token,
+        "oauth/revoke" => OwnerRoute::Revoke,
+        _ => return None,
+    })
 }
 
 fn relative(path: &str) -> &str {

@@ -140,6 +140,7 @@ fn capabilities() -> Value {
         "tools": { "listChanged": false },
         "resources": { "listChanged": false, "subscribe": false },
         "prompts": { "listChanged": false },
+        "extensions": { "io.modelcontextprotocol/ui": {} },
     })
 }
 

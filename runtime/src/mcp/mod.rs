@@ -15,6 +15,7 @@ mod resources;
 mod server;
 mod tools;
 mod version;
+mod views;
 
 use serde_json::value::RawValue;
 

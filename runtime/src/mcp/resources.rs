@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use super::views;
 use crate::site::{Business, Unavailable};
 
 /// Path, media type, title and description.
@@ -45,7 +46,7 @@ pub(super) async fn read(
         .into_iter()
         .find(|(path, ..)| Some(*path) == wanted)
     else {
-        return Ok(None);
+        return views::read(business, uri).await;
     };
     let mut text = business.text(path).await?;
     if path == "profile.md" {

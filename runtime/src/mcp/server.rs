@@ -7,8 +7,8 @@ use shopsign_model::manifest::{Action, Identity};
 use shopsign_model::operations::{Definition, public};
 
 use super::error::Error;
-use super::tools;
 use super::version::Era;
+use super::{tools, views};
 use crate::operations::{Caller, FIND_BUSINESSES, Listing, Owner, find_businesses};
 use crate::site::Business;
 
@@ -77,13 +77,7 @@ impl<'a> Server<'a> {
 
     pub(super) fn tools(self) -> Vec<Value> {
         let definitions = match self {
-            // The shapes of their results are in the OpenAPI resource, and would be a third of the list.
-            Self::Business(business) => public::definitions(business)
-                .map(|definition| Definition {
-                    answer: None,
-                    ..definition
-                })
-                .collect(),
+            Self::Business(business) => return public_tools(business),
             Self::Owner(owner) => owner.definitions(),
             Self::Directory(listing) => vec![FIND_BUSINESSES.definition(&listing.settings.name)],
         };
@@ -116,6 +110,21 @@ impl<'a> Server<'a> {
         };
         Ok(tools::result(outcome, caller.words))
     }
+}
+
+fn public_tools(business: &Business) -> Vec<Value> {
+    // The shapes of their results are in the OpenAPI resource, and would be a third of the list.
+    let tool = |definition| {
+        tools::tool(Definition {
+            answer: None,
+            ..definition
+        })
+    };
+    let with_view = |definition| views::named_in(tool(definition), business);
+    let actions = business.actions.iter().map(Definition::of_action);
+    let everywhere = public::built_in(business).chain(actions).map(tool);
+    let in_chat = public::definitions(&public::IN_CHAT, business).map(with_view);
+    everywhere.chain(in_chat).collect()
 }
 
 fn public_instructions(business: &Business) -> String {

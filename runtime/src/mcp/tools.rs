@@ -4,7 +4,8 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 use shopsign_model::Object;
 use shopsign_model::manifest::{Words, input_schema};
-use shopsign_model::operations::{Abridged, Definition, Document, Effect, Output};
+use shopsign_model::operations::{Abridged, Definition, Document, Effect, Output, public};
+use shopsign_model::phrases::Say;
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use super::error::Error;
@@ -51,7 +52,8 @@ pub(super) async fn call_public(
     name: &str,
     arguments: Object,
 ) -> Result<Bytes, Error> {
-    let Some(entry) = find_built_in(business, name) else {
+    let built_in = find_built_in(&public::CATALOGUE, business, name);
+    let Some(entry) = built_in.or_else(|| find_built_in(&public::IN_CHAT, business, name)) else {
         let action = business
             .action(name)
             .ok_or_else(|| Error::unknown_tool(name))?;
@@ -64,11 +66,13 @@ pub(super) async fn call_public(
             idempotency_key: None,
         };
         // Boxed, like all that waits for the store, so that the frequent calls move less memory.
-        let receipt = Box::pin(submit(caller, submission)).await;
-        return Ok(result(
-            receipt.map(|receipt| Output::Record(Value::Object(receipt).to_string())),
-            caller.words,
-        ));
+        return Ok(match Box::pin(submit(caller, submission)).await {
+            Ok(receipt) => {
+                let json = Value::Object(receipt).to_string();
+                structured(&json, &json)
+            }
+            Err(refusal) => refused_request(&refusal, caller.words),
+        });
     };
     let asked = Asked::new(caller, business, &arguments).await;
     let (caller, business) = (asked.caller, asked.edition());
@@ -103,18 +107,7 @@ pub(super) async fn call_public(
 
 /// As a JSON object. A record comes as text too, for clients that read only one of the two.
 pub(super) fn result(outcome: Result<Output, Refusal>, words: &Words) -> Bytes {
-    let texts = |texts: &[&str], is_error: bool| {
-        let content = Value::from_iter(
-            texts
-                .iter()
-                .map(|text| json!({ "type": "text", "text": text })),
-        );
-        json!({ "content": content, "isError": is_error })
-            .to_string()
-            .into_boxed_str()
-            .into_boxed_bytes()
-            .into()
-    };
+    let texts = |texts: &[&str], is_error| bytes(&of_texts(texts, is_error));
     match outcome {
         Ok(Output::Record(json)) => structured(&json, &json),
         Ok(Output::Abridged(Abridged { record, text })) => structured(&record, &text),
@@ -126,6 +119,31 @@ pub(super) fn result(outcome: Result<Output, Refusal>, words: &Words) -> Bytes {
         // With no structured content, which some clients would check against the output schema.
         Err(refusal) => texts(&[&refusal.to_json(words)], true),
     }
+}
+
+/// A view puts each fault beside its field, in words for a person.
+fn refused_request(refusal: &Refusal, words: &Words) -> Bytes {
+    let mut result = of_texts(&[&refusal.to_json(words)], true);
+    for issue in &refusal.issues {
+        result["_meta"]["shopsign/faults"][&issue.path] = issue.fault.on_form().say(words).into();
+    }
+    bytes(&result)
+}
+
+fn of_texts(texts: &[&str], is_error: bool) -> Value {
+    let content = texts
+        .iter()
+        .map(|text| json!({ "type": "text", "text": text }));
+    json!({ "content": Value::from_iter(content), "isError": is_error })
+}
+
+/// With no spare room, since it may be kept.
+fn bytes(result: &Value) -> Bytes {
+    result
+        .to_string()
+        .into_boxed_str()
+        .into_boxed_bytes()
+        .into()
 }
 
 fn structured(json: &str, text: &str) -> Bytes {

@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 use shopsign_model::Object;
 use shopsign_model::booking::{BookingState, Move};
 use shopsign_model::manifest::BOOKING_ACTION;
-use shopsign_model::operations::public::{CATALOGUE, Call, Public, Records, Shop};
-use shopsign_model::operations::{Entry, Later, Output, Principal};
+use shopsign_model::operations::public::{Call, Public, Records, Shop};
+use shopsign_model::operations::{Catalogue, Entry, Later, Output, Principal};
 use shopsign_model::products::{Matches, Product, Table};
 use shopsign_model::refusal::Refusal;
 use shopsign_model::slots::{Diary, Span};
@@ -26,10 +26,13 @@ const WORDED_ARGUMENTS: [&str; 4] = ["query", "category", "of", "service"];
 
 static CATALOGUE_TURNS: LazyLock<Turns> = LazyLock::new(Turns::on_spare_cores);
 
-/// The built-in operation of that name, unless the business lacks it or has an action that is
-/// called so.
-pub(crate) fn find_built_in(business: &Business, name: &str) -> Option<&'static Entry<Public>> {
-    CATALOGUE
+/// The operation of that name there, unless the business lacks it or has an action that is called so.
+pub(crate) fn find_built_in(
+    catalogue: &'static Catalogue<Public>,
+    business: &Business,
+    name: &str,
+) -> Option<&'static Entry<Public>> {
+    catalogue
         .find(business, name)
         .filter(|_| business.action(name).is_none())
 }

@@ -9,7 +9,7 @@ use super::Business;
 
 impl Business {
     /// It, and then its translations.
-    fn editions(&self) -> impl Iterator<Item = &Self> + Clone {
+    pub(crate) fn editions(&self) -> impl Iterator<Item = &Self> + Clone {
         [self].into_iter().chain(&self.translations)
     }
 

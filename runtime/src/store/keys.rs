@@ -82,10 +82,12 @@ impl Store {
         if !key.starts_with(PREFIX) || !self.exists() {
             return Ok(None);
         }
-        let query = sql!(
-            format!("SELECT {COLUMNS}, {ID} FROM owner_keys WHERE hash = $1"),
-            hash(key.as_bytes())
-        );
+        self.key_where(sql!("hash = $1", hash(key.as_bytes())))
+            .await
+    }
+
+    pub(super) async fn key_where(&self, mut query: Statement) -> Result<Option<Key>> {
+        query.sql = format!("SELECT {COLUMNS}, {ID} FROM owner_keys WHERE {}", query.sql).into();
         self.read(query).await?.pop().map(key_from).transpose()
     }
 

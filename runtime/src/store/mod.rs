@@ -4,6 +4,7 @@
 
 mod account;
 mod activity;
+mod apps;
 mod blocks;
 mod booking_changes;
 mod bookings;
@@ -18,6 +19,7 @@ mod health;
 mod intake;
 mod keys;
 mod leads;
+mod logins;
 mod month;
 mod postgres;
 mod postgres_tls;
@@ -35,6 +37,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use account::{Account, BusinessStore, BusinessStores};
 pub use activity::{Activity, DayCounts, Failures, Period};
+pub use apps::RegisteredApp;
 pub use blocks::BlockRecord;
 pub use booking_changes::{BookingChange, NewBooking};
 pub use bookings::{Booking, BookingFilter};
@@ -49,6 +52,7 @@ pub use handover::{Fate, Handover, Progress, Queued};
 pub use intake::{FirstLead, NewLead, Repeats, Sender};
 pub use keys::Key;
 pub use leads::{Lead, LeadFilter, LeadRecord, LeadStatus, Source};
+pub use logins::{Login, Secret, Tokens};
 use postgres::Postgres;
 pub use queue::{Claimed, Overdue, Setback, Verdict};
 pub use runtimes::{Presence, SILENCE, Survey};

@@ -17,6 +17,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/7-resources.sql"),
     include_str!("migrations/8-stock.sql"),
     include_str!("migrations/9-brands.sql"),
+    include_str!("migrations/10-logins.sql"),
 ];
 
 impl Store {

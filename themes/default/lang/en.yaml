@@ -423,3 +423,22 @@ report_questions_help: "Each may be worth an answer among your published questio
 report_no_questions: "There were none."
 report_questions_gone: "Questions are kept for two months, so some or all of these have been deleted."
 report_method: "A call is one question or request from an assistant; visits to the page are not counted. Leads and bookings are counted on the day they came in, without the bookings that you entered."
+
+# Views in a chat
+view_fix: "Please correct what is marked, and send it again."
+view_no_time: "Please choose a time."
+
+# The page on which an owner lets an app in
+login_title: "Connect an assistant"
+login_asks: "An app asks to act for your business. It could do all that your key can, such as reading your customers' requests."
+login_app: "The app calls itself"
+login_returns: "Access goes to"
+login_caution: "Go on only if you have just begun this yourself, and know that address."
+login_local: "That is a program on this device, and any program here could use that name."
+login_source: "Its name comes from {0}."
+login_key: "Your key"
+login_key_help: "Whoever runs this site can make one for you. The app does not get it."
+login_wrong_key: "That key does not work. Check that all of it was copied."
+login_allow: "Connect"
+login_deny: "Cancel"
+login_failed: "This login cannot go on. Remove the connector in your app, and add it again."

@@ -6,5 +6,6 @@ pub(super) mod crawlers;
 pub(super) mod links;
 pub(super) mod llms;
 pub(super) mod mcp_json;
+pub(super) mod poppy;
 pub(super) mod server_card;
 pub(super) mod static_hosts;

@@ -203,6 +203,8 @@ pub struct Forms {
     pub by_action: Vec<(String, Template)>,
     /// A button with which an owner answers a booking. It has `value`, `label` and `seen`.
     pub button: Template,
+    /// What a view in a chat shows in this language. It has `form:ACTION`.
+    pub view: Template,
 }
 
 /// A business's public phone and email.

@@ -12,7 +12,7 @@ use super::{
 use crate::hours::Holidays;
 
 /// Raised whenever a runtime could misread an older or newer site.
-pub const FORMAT_VERSION: u32 = 7;
+pub const FORMAT_VERSION: u32 = 8;
 /// Where the [`Index`] lies in a site.
 pub const INDEX_PATH: &str = "manifests/index.json";
 
@@ -54,7 +54,12 @@ pub struct Settings {
     pub page_headers: PageHeaders,
     /// For an address that no business has. It has `title` and `message`.
     pub error_page: Template,
-    /// The language of that page.
+    /// On which an owner lets an app in. It has `app`, `returns_to`, `note`, `action`, `hidden` and
+    /// `error`.
+    pub consent_page: Template,
+    /// The content security policy of that page.
+    pub consent_policy: String,
+    /// The language of those pages.
     pub language: String,
     /// The operator's destinations, which get alerts.
     pub notify: Vec<Destination>,

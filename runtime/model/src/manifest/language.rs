@@ -46,6 +46,8 @@ pub struct PageParts {
     pub reschedule: Template,
     /// With which an owner declines what was confirmed. It has `open`.
     pub decline: Template,
+    /// The document of a view in a chat. It has `title` and `editions`.
+    pub view: Template,
 }
 
 /// A mail, with slots.

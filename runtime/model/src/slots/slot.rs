@@ -1,6 +1,7 @@
 //! A free time, as a caller is told it.
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use serde::Serialize;
 
 use super::{Offer, Opening, later};
@@ -27,6 +28,16 @@ pub struct Slot {
 }
 
 impl Offer<'_> {
+    /// Each day that has a free time, from that moment on.
+    pub fn free_days(&self, from: Timestamp) -> impl Iterator<Item = Date> {
+        let business = self.diary.business;
+        let first = move |from| Some(business.date_at(self.free(from, Timestamp::MAX).next()?.at));
+        std::iter::successors(first(from), move |day| {
+            let midnight = day.tomorrow().ok()?.at(0, 0, 0, 0);
+            first(business.zone().to_timestamp(midnight).ok()?)
+        })
+    }
+
     /// In words.
     pub fn slots(&self, openings: impl IntoIterator<Item = Opening>) -> Vec<Slot> {
         let (zone, staff) = (self.diary.business.zone(), &self.diary.rules.staff);

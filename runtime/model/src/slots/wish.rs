@@ -8,6 +8,10 @@ use crate::refusal::{Fault, Refusal};
 /// What agents send where they should leave `staff` out.
 const ANYONE: [&str; 5] = ["any", "anyone", "anybody", "no preference", "none"];
 
+/// The largest parties that a person is offered. Larger ones can be named in a call, or phone.
+const PARTY_AT_TABLE: u16 = 20;
+const PARTY_IN_CLASS: u16 = 6;
+
 /// A service, perhaps with somebody and for a party.
 #[derive(Clone, Copy, Debug)]
 pub struct Wish {
@@ -28,6 +32,29 @@ impl Wish {
         party: Option<f64>,
     ) -> Result<Self, Refusal> {
         Self::read_for(Booker::Customer, business, service, staff, party)
+    }
+
+    /// Those that a customer is offered for a service, with the one that they have asked for.
+    pub fn party_sizes(business: &Business, service: &Bookable, asked: Option<u16>) -> Vec<u16> {
+        let Some(rules) = business.booking.as_ref().filter(|_| service.has_seats()) else {
+            return Vec::new();
+        };
+        let most = match service.is_class() {
+            true => PARTY_IN_CLASS,
+            false => PARTY_AT_TABLE,
+        };
+        let fits = |&size: &u16| {
+            party_of(
+                Booker::Customer,
+                business,
+                rules,
+                service,
+                Some(size.into()),
+            )
+            .is_ok()
+        };
+        let sizes = (1..=most).chain(asked.filter(|&size| size > most));
+        sizes.filter(fits).collect()
     }
 
     /// From anybody's.

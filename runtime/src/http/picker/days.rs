@@ -24,12 +24,6 @@ impl Picker<'_> {
             .unwrap_or(Timestamp::MAX)
     }
 
-    /// The first day from that one on with a free time.
-    fn free_day(&self, offer: &Offer<'_>, from: Date) -> Option<Date> {
-        let first = offer.free(self.midnight(from), Timestamp::MAX).next()?;
-        Some(self.pages.business.date_at(first.at))
-    }
-
     /// The day whose times are shown, and the links to those around it. Days are shown in lots,
     /// which are counted from a fixed day so that they stay in place.
     pub(super) fn days(&self, offer: &Offer<'_>) -> (Option<Date>, Vec<Choice>) {
@@ -44,12 +38,12 @@ impl Picker<'_> {
             day.duration_since(today).as_hours().max(0) / 24
         });
         let origin = today.saturating_add((ahead - ahead % MOST_DAYS_COUNTED).days());
-        let first = self
-            .free_day(offer, origin)
-            .or_else(|| self.free_day(offer, today));
-        let mut free =
-            std::iter::successors(first, |day| self.free_day(offer, day.tomorrow().ok()?))
-                .peekable();
+        let from = |day| offer.free_days(self.midnight(day)).peekable();
+        let mut free = from(origin);
+        if free.peek().is_none() {
+            free = from(today);
+        }
+        let first = free.peek().copied();
         let (mut lot, mut before) = (Vec::new(), None);
         if origin > today && first >= Some(origin) {
             before = origin.checked_sub((DAYS_AT_ONCE as i64).days()).ok();

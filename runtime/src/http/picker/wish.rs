@@ -6,9 +6,6 @@ use shopsign_model::slots::Wish;
 
 use super::{Choice, Chosen, Picker};
 
-/// The largest parties that get a link. Larger ones can be named in a call, or phone.
-const PARTY_AT_TABLE: u16 = 20;
-const PARTY_IN_CLASS: u16 = 6;
 const ANYONE: &str = "anyone";
 
 impl Picker<'_> {
@@ -95,29 +92,11 @@ impl Picker<'_> {
         chosen: &mut Chosen,
     ) -> Option<u16> {
         self.rules.largest_party(service)?;
-        let fits = |size: &u16| {
-            Wish::read(
-                self.pages.business,
-                &service.label.name,
-                None,
-                Some((*size).into()),
-            )
-            .is_ok()
-        };
         let asked = self.asked("party_size").and_then(|size| size.parse().ok());
-        let current = asked
-            .or(so_far)
-            .or(service.is_class().then_some(1))
-            .filter(fits);
-        let most = if service.is_class() {
-            PARTY_IN_CLASS
-        } else {
-            PARTY_AT_TABLE
-        };
-        let sizes = (1..=most)
-            .filter(fits)
-            .chain(current.filter(|&size| size > most));
-        let choices = sizes.map(|size| Choice {
+        let wanted = asked.or(so_far).or(service.is_class().then_some(1));
+        let sizes = Wish::party_sizes(self.pages.business, service, wanted);
+        let current = wanted.filter(|size| sizes.contains(size));
+        let choices = sizes.into_iter().map(|size| Choice {
             query: ("party_size", size.to_string()),
             label: size.to_string(),
             is_current: current == Some(size),

@@ -9,7 +9,7 @@ use super::{Call, Public};
 use crate::manifest::Business;
 use crate::operations::{About, Abridged, Effect, Moment, Operation};
 use crate::phrases::Phrase;
-use crate::refusal::{Fault, Refusal};
+use crate::refusal::{Fault, Issue, Refusal};
 use crate::slots::{Offer, Slot, Wish};
 
 const MOST_SLOTS: usize = 100;
@@ -67,50 +67,59 @@ impl Operation<Public> for CheckAvailability {
                 "Give a time that is not before `from`.",
             ));
         }
-        let (slots, known, message) = match look(call, &asked, from, to).await {
-            Ok(found) => found,
-            // The question is sound, but only the business can answer it.
-            Err(refusal)
-                if refusal
-                    .issues
-                    .iter()
-                    .all(|it| matches!(it.fault, Fault::Party)) =>
-            {
-                (Vec::new(), false, refusal.sentences)
-            }
-            Err(refusal) => return Err(refusal),
-        };
-        let answer = Availability {
-            slots,
-            known,
-            bookable_until: business
-                .booking
-                .as_ref()
-                .map(|rules| business.local(rules.horizon_from(call.now))),
-            timezone: business.zone_name(),
-            message: call.say(&message[..]),
-        };
+        let (staff, party) = (asked.staff.as_deref(), asked.party_size);
+        let wish = Wish::read(business, &asked.service, staff, party);
+        let answer = Availability::find(call, wish, from, to).await?;
         Ok(Abridged {
-            text: answer.by_day(business),
+            text: answer.by_day(business).to_string(),
             record: answer,
         })
+    }
+}
+
+impl<'a> Availability<'a> {
+    pub(super) async fn find(
+        call: &Call<'a>,
+        wish: Result<Wish, Refusal>,
+        from: Option<Timestamp>,
+        to: Option<Timestamp>,
+    ) -> Result<Self, Refusal> {
+        let is_party = |issue: &Issue| matches!(issue.fault, Fault::Party);
+        match async { look(call, wish?, from, to).await }.await {
+            Ok((slots, known, message)) => Ok(Self {
+                slots,
+                known,
+                ..Self::unknown(call, &message)
+            }),
+            // The question is sound, but only the business can answer it.
+            Err(refusal) if refusal.issues.iter().all(is_party) => {
+                Ok(Self::unknown(call, &refusal.sentences))
+            }
+            Err(refusal) => Err(refusal),
+        }
+    }
+
+    pub(super) fn unknown(call: &Call<'a>, why: &[Phrase]) -> Self {
+        let business = call.business;
+        Self {
+            slots: Vec::new(),
+            known: false,
+            bookable_until: (business.booking.as_ref())
+                .map(|rules| business.local(rules.horizon_from(call.now))),
+            timezone: business.zone_name(),
+            message: call.say(why),
+        }
     }
 }
 
 /// The slots, whether it is known that there are no others, and what to say of them.
 async fn look(
     call: &Call<'_>,
-    asked: &Asked,
+    wish: Wish,
     from: Option<Timestamp>,
     to: Option<Timestamp>,
 ) -> Result<(Vec<Slot>, bool, Vec<Phrase>), Refusal> {
     let (business, from) = (call.business, from.unwrap_or(call.now));
-    let wish = Wish::read(
-        business,
-        &asked.service,
-        asked.staff.as_deref(),
-        asked.party_size,
-    )?;
     let diary = call
         .records
         .diary((from, to.unwrap_or(Timestamp::MAX)))
@@ -161,7 +170,7 @@ async fn instead(call: &Call<'_>, wish: Wish, wanted: Timestamp) -> Result<Phras
 
 impl Availability<'_> {
     /// The same facts in an eighth of the room: each day once, with its starts in local time.
-    fn by_day(&self, business: &Business) -> String {
+    pub(super) fn by_day(&self, business: &Business) -> Value {
         let mut text = json!({
             "starts_by_day": {},
             "minutes": self.slots.first().map(|slot| slot.minutes),
@@ -181,7 +190,7 @@ impl Availability<'_> {
                 text["seats_left"][day][time] = seats.into();
             }
         }
-        text.to_string()
+        text
     }
 }
 

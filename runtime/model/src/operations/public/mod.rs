@@ -5,11 +5,13 @@ mod booking;
 mod call;
 mod hours;
 mod locations;
+mod pick_slot;
 mod products;
 mod profile;
 mod search;
 mod search_products;
 mod service_area;
+mod show_form;
 
 use std::sync::LazyLock;
 
@@ -34,10 +36,21 @@ pub static CATALOGUE: LazyLock<Catalogue<Public>> = LazyLock::new(|| {
     ])
 });
 
-/// The built-in operations that a business has. An action keeps its name, even if a later release
-/// has built one in.
-pub fn built_in(business: &Business) -> impl Iterator<Item = Definition<'_>> {
-    let unshadowed = CATALOGUE
+/// Those that open a view in a chat, and so are of no use over REST.
+pub static IN_CHAT: LazyLock<Catalogue<Public>> = LazyLock::new(|| {
+    Catalogue(vec![
+        Entry::of::<pick_slot::PickSlot>(),
+        Entry::of::<show_form::ShowForm>(),
+    ])
+});
+
+/// Those of a catalogue that a business has. An action keeps its name, even if a later release has
+/// built one in.
+pub fn definitions<'a>(
+    catalogue: &'a Catalogue<Public>,
+    business: &'a Business,
+) -> impl Iterator<Item = Definition<'a>> {
+    let unshadowed = catalogue
         .offered(business)
         .filter(|entry| business.action(entry.about.name).is_none());
     unshadowed.map(|entry| {
@@ -47,7 +60,7 @@ pub fn built_in(business: &Business) -> impl Iterator<Item = Definition<'_>> {
     })
 }
 
-/// Those, and then its actions.
-pub fn definitions(business: &Business) -> impl Iterator<Item = Definition<'_>> {
-    built_in(business).chain(business.actions.iter().map(Definition::of_action))
+/// The built-in operations that a business has on every surface.
+pub fn built_in(business: &Business) -> impl Iterator<Item = Definition<'_>> {
+    definitions(&CATALOGUE, business)
 }

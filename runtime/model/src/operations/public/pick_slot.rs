@@ -1,0 +1,140 @@
+//! `pick_slot`: what `check_availability` gives, and what its view lets a person choose from.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::json;
+
+use super::availability::Availability;
+use super::{Call, Public};
+use crate::manifest::{Bookable, BookingRules, Business};
+use crate::operations::{About, Abridged, Effect, Moment, Operation};
+use crate::phrases::Phrase;
+use crate::refusal::{Fault, Refusal};
+use crate::slots::{Offer, Wish};
+
+const DAYS_AT_ONCE: usize = 8;
+
+pub(super) struct PickSlot;
+
+crate::arguments! {
+    pub(super) struct SoFar {
+        /// As in request_booking.
+        service: Option<String>,
+        /// Earliest start.
+        from: Option<Moment>,
+        /// A name.
+        staff: Option<String>,
+        /// How many are coming.
+        party_size: Option<f64>,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Picker<'a> {
+    #[serde(flatten)]
+    availability: Availability<'a>,
+    #[serde(flatten)]
+    choices: Choices<'a>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+struct Choices<'a> {
+    language: &'a str,
+    service: Option<&'a str>,
+    staff: Option<&'a str>,
+    party_size: Option<u16>,
+    staff_names: Vec<&'a str>,
+    party_sizes: Vec<u16>,
+    /// The first that have a free time.
+    days: Vec<String>,
+    /// The next after those.
+    later_day: Option<String>,
+}
+
+impl Operation<Public> for PickSlot {
+    const ABOUT: About = About {
+        name: "pick_slot",
+        title: "Show free times",
+        description: "Shows the person free times, to pick one and book it themselves. If this chat shows no views, \
+                      offer its slots and use request_booking.",
+        effect: Effect::Reads,
+    };
+    type Arguments = SoFar;
+    type Answer<'a> = Abridged<Picker<'a>>;
+
+    fn is_offered(business: &Business) -> bool {
+        business.booking.is_some()
+    }
+
+    async fn run<'a>(call: &'a Call<'a>, asked: SoFar) -> Result<Self::Answer<'a>, Refusal> {
+        let business = call.business;
+        let Some(rules) = &business.booking else {
+            return Err(Refusal::invalid_field("service", Fault::NoChoice));
+        };
+        let mut choices = Choices {
+            language: &business.language,
+            ..Choices::default()
+        };
+        let availability = choices.fill(call, rules, &asked).await?;
+        let mut text = availability.by_day(business);
+        json_patch::merge(&mut text, &json!(choices));
+        Ok(Abridged {
+            text: text.to_string(),
+            record: Picker {
+                availability,
+                choices,
+            },
+        })
+    }
+}
+
+impl<'a> Choices<'a> {
+    /// As far as the arguments go. What is still to be chosen is no error, since the person may.
+    async fn fill(
+        &mut self,
+        call: &Call<'a>,
+        rules: &'a BookingRules,
+        asked: &SoFar,
+    ) -> Result<Availability<'a>, Refusal> {
+        let business = call.business;
+        let waiting_for = |name: &str, fault: Fault| {
+            let why = Phrase::At(name.into(), fault.in_answer().into());
+            Ok(Availability::unknown(call, &[why]))
+        };
+        let any_service = || Fault::among(rules.services.iter().map(Bookable::name));
+        let service = match (&asked.service, &rules.services[..]) {
+            (Some(name), all) => (rules.service_called(name).map(|at| &all[at]))
+                .ok_or_else(|| Refusal::invalid_field("service", any_service()))?,
+            (None, [only]) => only,
+            (None, _) => return waiting_for("service", any_service()),
+        };
+        let name_of = |at: usize| &*rules.staff[at].label.name;
+        self.service = Some(&service.label.name);
+        self.staff_names = service.staff.iter().copied().map(name_of).collect();
+        self.party_sizes =
+            Wish::party_sizes(business, service, asked.party_size.map(|it| it as u16));
+        if asked.party_size.is_none() && !service.tables.is_empty() {
+            return waiting_for("party_size", Fault::Required);
+        }
+        let (staff, party) = (asked.staff.as_deref(), asked.party_size);
+        let wish = Wish::read(business, &service.label.name, staff, party);
+        let from = asked.from.as_ref().and_then(|from| from.start(business));
+        if let Ok(wish) = wish {
+            self.staff = wish.staff.map(name_of);
+            self.party_size = wish.party.filter(|_| service.has_seats());
+            self.find_days(call, wish, from.unwrap_or(call.now)).await;
+        }
+        Availability::find(call, wish, from, None).await
+    }
+
+    /// With no diary there are none, and the availability says why.
+    async fn find_days(&mut self, call: &Call<'_>, wish: Wish, from: Timestamp) {
+        if let Ok(diary) = call.records.diary((from, Timestamp::MAX)).await {
+            let offer = Offer::new(&diary, wish);
+            let mut days = offer.free_days(from).map(|day| day.to_string());
+            self.days = days.by_ref().take(DAYS_AT_ONCE).collect();
+            self.later_day = days.next();
+        }
+    }
+}

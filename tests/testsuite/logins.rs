@@ -1,0 +1,469 @@
+//! OAuth for the owner's endpoint.
+
+use serde_json::{Value, json};
+use url::Url;
+
+use crate::fixture::{Client, PLUMBER, Project, Reply, Timed, files_in};
+
+const NOW: &str = "2027-03-01T18:00:00Z";
+const BACK: &str = "https://app.example/back?from=here";
+/// The pair in RFC 7636.
+const VERIFIER: &str = "dBjftJeZ4CVP-mB92K27uhbUJU1p1r_wW1gFWFOEjXk";
+const CHALLENGE: &str = "E9Melhoa2OwvFrEMTJguCHaoeK1t8URWbuGJSstw-cM";
+const RESOURCE: &str = "https://agents.example/mcp/owner";
+
+type Fields<'a> = &'a [(&'a str, &'a str)];
+
+/// An app that has registered.
+pub(crate) struct App<'a> {
+    server: &'a Client,
+    id: String,
+}
+
+fn changed<'a>(
+    usual: &[(&'a str, &'a str)],
+    changes: &[(&'a str, &'a str)],
+) -> Vec<(&'a str, &'a str)> {
+    let kept = usual
+        .iter()
+        .filter(|(name, _)| changes.iter().all(|it| it.0 != *name));
+    kept.chain(changes).copied().collect()
+}
+
+fn returned(reply: &Reply) -> Value {
+    assert_eq!(reply.status, 303, "{}", reply.body);
+    let url = Url::parse(reply.header("location")).unwrap();
+    url.query_pairs()
+        .map(|(name, value)| (name, Value::from(value)))
+        .collect()
+}
+
+pub(crate) fn text<'a>(json: &'a Value, key: &str) -> &'a str {
+    json[key]
+        .as_str()
+        .unwrap_or_else(|| panic!("no {key} in {json}"))
+}
+
+impl<'a> App<'a> {
+    pub(crate) fn at(server: &'a Client) -> Self {
+        let metadata = json!({ "client_name": "<b>Chat</b>", "redirect_uris": [BACK] });
+        let id = text(
+            &server.post("/oauth/register", &metadata).expect(201),
+            "client_id",
+        )
+        .into();
+        Self { server, id }
+    }
+
+    fn request<'b>(&'b self, changes: &[(&'b str, &'b str)]) -> Vec<(&'b str, &'b str)> {
+        let usual = [
+            ("response_type", "code"),
+            ("client_id", &*self.id),
+            ("redirect_uri", BACK),
+            ("code_challenge", CHALLENGE),
+            ("code_challenge_method", "S256"),
+            ("resource", RESOURCE),
+            ("state", "a \"b\" & c"),
+        ];
+        changed(&usual, changes)
+    }
+
+    fn open(&self, changes: Fields<'_>) -> Reply {
+        let mut query = url::form_urlencoded::Serializer::new(String::new());
+        let query = query.extend_pairs(self.request(changes)).finish();
+        self.server
+            .as_browser()
+            .get(&format!("/oauth/authorize?{query}"))
+    }
+
+    fn agree(&self, changes: Fields<'_>) -> Reply {
+        self.server
+            .submit("/oauth/authorize", &self.request(changes))
+    }
+
+    fn code(&self, key: &str) -> String {
+        text(&returned(&self.agree(&[("key", key)])), "code").into()
+    }
+
+    fn exchange(&self, code: &str, changes: Fields<'_>) -> Reply {
+        let usual = [
+            ("grant_type", "authorization_code"),
+            ("code", code),
+            ("code_verifier", VERIFIER),
+            ("client_id", &self.id),
+            ("redirect_uri", BACK),
+            ("resource", RESOURCE),
+        ];
+        self.server
+            .submit("/oauth/token", &changed(&usual, changes))
+    }
+
+    pub(crate) fn log_in(&self, key: &str) -> Value {
+        self.exchange(&self.code(key), &[]).expect(200)
+    }
+
+    fn refresh(&self, tokens: &Value) -> Reply {
+        let fields = [
+            ("grant_type", "refresh_token"),
+            ("refresh_token", text(tokens, "refresh_token")),
+            ("client_id", &self.id),
+        ];
+        self.server.submit("/oauth/token", &fields)
+    }
+
+    fn knock(&self, tokens: &Value) -> u16 {
+        let holder = self.server.with_key(text(tokens, "access_token"));
+        holder.rpc("/mcp/owner", "tools/list", json!({})).status
+    }
+
+    /// Whether its access token is refused, and its refresh token too.
+    fn is_out(&self, tokens: &Value) -> bool {
+        (self.knock(tokens), self.refresh(tokens).status) == (401, 400)
+    }
+}
+
+fn served() -> (Project, Timed, String) {
+    let project = Project::with(PLUMBER);
+    let (server, key) = (Timed::at(NOW, &project), project.key(&["ace"]));
+    (project, server, key)
+}
+
+#[test]
+fn an_owner_lets_an_app_in_which_can_then_do_what_the_key_can() {
+    let project = Project::with(PLUMBER).on_sqlite();
+    let server = Timed::at(NOW, &project);
+    let (app, key) = (App::at(&server), project.key(&["ace", "--read-only"]));
+    let page = app.open(&[]);
+    page.shows(
+        200,
+        &[
+            "&#60;b&#62;Chat",
+            "<bdi>app.example</bdi>",
+            "a &#34;b&#34; &#38; c",
+        ],
+    );
+    assert!(
+        page.header("content-security-policy")
+            .contains("frame-ancestors 'none'")
+    );
+    assert!(!page.body.contains("form-action") && page.header("cache-control") == "no-store");
+    let wrong = app.agree(&[("key", "shopsign_guess")]);
+    assert!(
+        !wrong
+            .shows(403, &["That key does not work"])
+            .body
+            .contains("guess")
+    );
+    let expected = |name: &str, value: &str| json!({ "from": "here", name: value, "state": "a \"b\" & c", "iss": "https://agents.example/oauth" });
+    assert_eq!(
+        returned(&app.agree(&[("decision", "decline"), ("key", &key)])),
+        expected("error", "access_denied")
+    );
+
+    let back = returned(&app.agree(&[("key", &format!(" {key}\n"))]));
+    let code = text(&back, "code");
+    assert_eq!(back, expected("code", code));
+    let tokens = app.exchange(code, &[]).expect(200);
+    server.inquire("Hello").expect(200);
+    let holder = server.with_key(text(&tokens, "access_token"));
+    let lead = &holder.owner_tool("list_leads", json!({}))["leads"][0];
+    let change = json!({ "lead_id": lead["lead_id"], "status": "won" });
+    assert_eq!(
+        holder.owner_tool("set_lead_status", change)["error"],
+        "forbidden"
+    );
+    app.agree(&[("key", text(&tokens, "access_token"))])
+        .shows(403, &[]);
+    assert_eq!(
+        app.knock(&json!({ "access_token": tokens["refresh_token"] })),
+        401
+    );
+
+    let stored = files_in(&project.path("data"));
+    for secret in [
+        code,
+        text(&tokens, "access_token"),
+        text(&tokens, "refresh_token"),
+    ] {
+        for piece in secret.split('.') {
+            assert!(
+                stored
+                    .values()
+                    .all(|it| !String::from_utf8_lossy(it).contains(piece))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_faulty_request_gets_a_page_and_is_sent_nowhere() {
+    let (_project, server, key) = served();
+    let app = App::at(&server);
+    for (name, value, error) in [
+        (
+            "redirect_uri",
+            "https://app.example/back",
+            "invalid_request",
+        ),
+        (
+            "redirect_uri",
+            "https://thief.example/back?from=here",
+            "invalid_request",
+        ),
+        ("code_challenge_method", "plain", "invalid_request"),
+        ("code_challenge", "", "invalid_request"),
+        ("response_type", "token", "unsupported_response_type"),
+        (
+            "resource",
+            "https://agents.example/mcp/ace",
+            "invalid_target",
+        ),
+        ("client_id", "app_unknown", "invalid_client"),
+    ] {
+        app.open(&[(name, value)]).shows(400, &[error]);
+        app.agree(&[(name, value), ("key", &key)])
+            .shows(400, &[error]);
+    }
+    app.open(&[("resource", "HTTPS://Agents.Example/mcp/owner/")])
+        .shows(200, &[]);
+    for uris in [
+        json!([]),
+        json!(["http://app.example/back"]),
+        json!(["javascript:alert(1)"]),
+        json!(BACK),
+    ] {
+        server
+            .post("/oauth/register", &json!({ "redirect_uris": uris }))
+            .expect(400);
+    }
+}
+
+#[test]
+fn no_metadata_is_fetched_from_this_machine() {
+    let (_project, server, _) = served();
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    for origin in [
+        "https://localhost",
+        "https://127.0.0.1",
+        "http://localhost",
+        "https://[::ffff:7f00:1]",
+    ] {
+        let id = format!("{origin}:{port}/client.json");
+        App::at(&server)
+            .open(&[("client_id", &id)])
+            .shows(400, &["invalid_client"]);
+    }
+    listener.set_nonblocking(true).unwrap();
+    assert!(listener.accept().is_err());
+}
+
+#[test]
+fn a_code_works_once_and_only_as_it_was_asked_for() {
+    let (_project, server, key) = served();
+    let (app, other) = (App::at(&server), App::at(&server));
+    let error = |reply: Reply| reply.expect(400)["error"].take();
+    for change in [
+        ("code_verifier", &*VERIFIER.replace('d', "e")),
+        ("code_verifier", CHALLENGE),
+        ("redirect_uri", "https://app.example/back"),
+        ("client_id", &other.id),
+    ] {
+        let code = app.code(&key);
+        assert_eq!(error(app.exchange(&code, &[change])), "invalid_grant");
+        assert_eq!(error(app.exchange(&code, &[])), "invalid_grant");
+    }
+    let code = app.code(&key);
+    assert_eq!(
+        error(app.exchange(&code, &[("resource", "https://other.example/mcp/owner")])),
+        "invalid_target"
+    );
+    let tokens = app.exchange(&code, &[]).expect(200);
+    app.exchange(&code, &[("code_verifier", "unknown")])
+        .expect(400);
+    assert_eq!(app.knock(&tokens), 200);
+    assert_eq!(error(app.exchange(&code, &[])), "invalid_grant");
+    assert!(app.is_out(&tokens));
+
+    let code = app.code(&key);
+    let statuses = std::thread::scope(|scope| {
+        let each = [(); 8].map(|()| scope.spawn(|| app.exchange(&code, &[]).status));
+        each.map(|it| it.join().unwrap())
+    });
+    assert_eq!(statuses.iter().filter(|&&status| status == 200).count(), 1);
+}
+
+#[test]
+fn a_refresh_token_is_replaced_and_its_second_use_ends_the_login() {
+    let (_project, server, key) = served();
+    let (app, other) = (App::at(&server), App::at(&server));
+    let (first, bystander) = (app.log_in(&key), app.log_in(&key));
+    other.refresh(&first).expect(400);
+    let second = app.refresh(&first).expect(200);
+    let third = app.refresh(&second).expect(200);
+    assert_eq!([&first, &third].map(|it| app.knock(it)), [401, 200]);
+    app.refresh(&first).expect(400);
+    assert!(app.is_out(&third));
+    assert_eq!(app.knock(&bystander), 200);
+    server
+        .submit(
+            "/oauth/revoke",
+            &[("token", text(&bystander, "refresh_token"))],
+        )
+        .expect(200);
+    assert!(app.is_out(&bystander));
+}
+
+#[test]
+fn codes_tokens_logins_and_idle_apps_expire() {
+    let (_project, server, key) = served();
+    let (app, idle) = (App::at(&server), App::at(&server));
+    let (tokens, code) = (app.log_in(&key), app.code(&key));
+    server.after("5m");
+    app.exchange(&code, &[]).expect(400);
+    assert_eq!(app.knock(&tokens), 200);
+    server.after("55m");
+    assert_eq!(app.knock(&tokens), 401);
+    idle.open(&[]).shows(200, &[]);
+    server.after("2100h");
+    idle.open(&[]).shows(400, &["invalid_client"]);
+    let tokens = app.refresh(&tokens).expect(200);
+    server.after("2160h");
+    assert!(app.is_out(&tokens));
+    assert_eq!(app.knock(&app.log_in(&key)), 200);
+}
+
+#[test]
+fn a_login_is_listed_and_ends_with_its_key_its_business_or_its_address() {
+    let project = Project::with(PLUMBER);
+    // The commands go by the system's clock.
+    let now = jiff::Timestamp::now().to_string();
+    let server = Timed::at(&now, project.business("gone", "name: Gone"));
+    let app = App::at(&server);
+    let keys = ["ace", "ace", "ace", "gone"].map(|id| project.key(&[id]));
+    let [ended, revoked, kept, gone] = keys.each_ref().map(|key| app.log_in(key));
+    let listed = project
+        .run_runtime(&["keys", "list", "--format", "json"])
+        .succeeds();
+    let listed: Value = serde_json::from_str(&listed.stdout).unwrap();
+    let own = listed
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| keys[0].contains(text(it, "id")));
+    let id = text(&own.unwrap()["logins"][0], "id");
+    project
+        .run_runtime(&["keys", "list"])
+        .succeeds()
+        .says(id)
+        .says("<b>Chat</b>  https://app.example/");
+
+    for target in [id, &keys[1]] {
+        project.run_runtime(&["keys", "revoke", target]).succeeds();
+    }
+    server.rebuild(project.remove("gone"));
+    assert!(
+        [&ended, &revoked, &gone]
+            .iter()
+            .all(|tokens| app.is_out(tokens))
+    );
+    app.agree(&[("key", &keys[3])]).shows(403, &[]);
+    assert_eq!(
+        [app.knock(&kept), app.knock(&app.log_in(&keys[0]))],
+        [200; 2]
+    );
+
+    // Such as a staging site that shares the store.
+    server.rebuild(project.site("base_url: https://staging.example"));
+    assert!(app.is_out(&kept));
+}
+
+#[test]
+fn only_the_owners_endpoint_starts_a_login_and_under_a_prefix_too() {
+    let project = Project::with(&format!("{PLUMBER}domain: mcp.ace.example"));
+    project
+        .business("oauth", "name: Oauth Bakery")
+        .site("base_url: https://files.example\nruntime_url: https://agents.example/shops");
+    let server = Timed::at(NOW, &project);
+    let [resource, issuer] = [
+        "oauth-protected-resource/shops/mcp/owner",
+        "oauth-authorization-server/shops/oauth",
+    ]
+    .map(|path| format!("/.well-known/{path}"));
+    let challenge = format!("resource_metadata=\"https://agents.example{resource}\"");
+    assert!(
+        server
+            .get("/shops/mcp/owner")
+            .header("www-authenticate")
+            .ends_with(&challenge)
+    );
+    assert_eq!(
+        server.get(&resource).expect(200)["resource"],
+        "https://agents.example/shops/mcp/owner"
+    );
+    assert_eq!(
+        server.get(&issuer).expect(200)["token_endpoint"],
+        "https://agents.example/shops/oauth/token"
+    );
+    server
+        .get("/shops/oauth/llms.txt")
+        .has(200, &["Oauth Bakery"]);
+    server.get("/shops/oauth").shows(200, &["Oauth Bakery"]);
+
+    for name in [
+        "oauth-protected-resource",
+        "oauth-authorization-server",
+        "openid-configuration",
+    ] {
+        for path in [
+            "",
+            "/",
+            "/shops",
+            "/shops/mcp",
+            "/shops/mcp/ace",
+            "/shops/mcp/oauth",
+        ] {
+            assert_eq!(
+                server.get(&format!("/.well-known/{name}{path}")).status,
+                404,
+                "{name}{path}"
+            );
+        }
+    }
+    let own_host = server.with("host", "mcp.ace.example");
+    assert_eq!(
+        [&*resource, &issuer, "/oauth/authorize"].map(|path| own_host.get(path).status),
+        [404; 3]
+    );
+    assert_eq!(
+        server
+            .with_key("shopsign-access_stale")
+            .rpc("/shops/mcp/ace", "tools/list", json!({}))
+            .status,
+        200
+    );
+}
+
+#[test]
+fn registrations_guesses_and_logins_are_limited() {
+    let project = Project::with(PLUMBER);
+    let (key, server) = (project.key(&["ace"]), project.serve());
+    let app = App::at(&server);
+    let tokens = app.log_in(&key);
+    assert!((0..200).any(|_| app.exchange("guess", &[]).status == 429));
+    assert!((0..400).any(|_| {
+        server
+            .post("/oauth/register", &json!({ "redirect_uris": [BACK] }))
+            .status
+            == 429
+    }));
+    assert_eq!(app.knock(&app.refresh(&tokens).expect(200)), 200);
+    assert_eq!(server.get("/mcp/owner").status, 401);
+
+    let (_project, server, key) = served();
+    let app = App::at(&server);
+    let oldest = app.log_in(&key);
+    server.after("1s");
+    let later = [(); 50].map(|()| app.log_in(&key));
+    assert_eq!([&oldest, &later[0]].map(|it| app.knock(it)), [401, 200]);
+}
