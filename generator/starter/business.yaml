@@ -3,8 +3,6 @@
 # One file for each business. The file's name is part of its addresses.
 # Everything here is invented: replace it, and delete what you do not need. Only `name` is required.
 name: My Business
-# A schema.org type, such as Plumber, Restaurant or HairSalon.
-type: HairSalon
 summary: One sentence on what the business does, and where.
 description: |
   A few paragraphs, in **Markdown**.
@@ -18,33 +16,14 @@ address:
   region: TX
   postal_code: 78704
   country: US
-
 timezone: America/Chicago
-hours:
-  mon-fri: 9am-6pm
-  sat: 10am-2pm
-  sun: closed
 special_hours:
   - date: 2027-12-25
     hours: closed
     note: Christmas Day
-
 currency: USD
-services:
-  - name: Haircut
-    description: Wash, cut and finish.
-    # Or 45, 40-60, 30/hour or free.
-    price: from 40
-    duration: 45 min
-faqs:
-  - question: Do I need an appointment?
-    answer: No, but it saves waiting.
-
-# What customers can ask for. There is also request_quote.
-actions:
-  - submit_inquiry
-  - request_callback
 response_time: within one business day
-# Where their requests go. There are also webhooks and Slack.
+# Where customers' requests go. There are also webhooks and Slack.
 notify:
   - email: owner@my-business.example
+

@@ -71,3 +71,19 @@ fn a_reader_that_has_gone_does_not_leave_half_a_project() {
             .exists()
     );
 }
+
+#[test]
+fn each_kind_starts_clean_and_with_the_tools_of_its_trade() {
+    for (kind, tool) in [
+        ("trade", "check_service_area"),
+        ("salon", "request_booking"),
+        ("restaurant", "find_products"),
+        ("shop", "reserve_item"),
+    ] {
+        let project = Project::new();
+        project.run(&["init", "--kind", kind]).succeeds();
+        project.run(&["check", "--strict"]).succeeds();
+        let tools = project.serve().tool_names("/mcp/my-business");
+        assert!(tools.contains(&tool.into()), "{kind}: {tools:?}");
+    }
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use shopsign_content::schema;
 
 #[derive(Args)]
@@ -14,6 +14,33 @@ pub(super) struct Init {
     /// Where to put it
     #[arg(default_value = ".")]
     dir: PathBuf,
+    /// What the first business starts as
+    #[arg(long, value_enum, default_value_t = Kind::Trade)]
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// Services, an area, quotes and callbacks
+    Trade,
+    /// Bookings with staff
+    Salon,
+    /// A menu with allergens, and tables
+    Restaurant,
+    /// Products that can be reserved
+    Shop,
+}
+
+impl Kind {
+    fn business(self) -> String {
+        let own = match self {
+            Self::Trade => include_str!("../../starter/trade.yaml"),
+            Self::Salon => include_str!("../../starter/salon.yaml"),
+            Self::Restaurant => include_str!("../../starter/restaurant.yaml"),
+            Self::Shop => include_str!("../../starter/shop.yaml"),
+        };
+        [include_str!("../../starter/business.yaml"), own].concat()
+    }
 }
 
 impl Init {
@@ -41,10 +68,7 @@ impl Init {
             .read_dir()
             .is_ok_and(|mut entries| entries.next().is_some())
         {
-            files.push((
-                "content/businesses/my-business.yaml",
-                include_str!("../../starter/business.yaml").into(),
-            ));
+            files.push(("content/businesses/my-business.yaml", self.kind.business()));
         }
         if self.dir.join("content/site.yml").exists() {
             files.remove(0);
