@@ -49,6 +49,7 @@ mod rerouting;
 mod resources;
 mod search;
 mod search_quality;
+mod separation;
 mod slots;
 mod store;
 mod upgrade;
