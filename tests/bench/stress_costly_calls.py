@@ -131,6 +131,9 @@ def cases(stored: Stored, businesses: int) -> list[Case]:
         # This letter unfolds to 18.
         fixed(shop, call("check_service_area", place="\ufdfa" * 1000, postal_code="\ufdfa" * 1000)),
         fixed(shop, call("check_availability", service=SERVICE, to=day(BUSY_DAYS)), expected="The nearest is"),
+        fixed(shop, call("pick_slot", service=SERVICE)),
+        fixed(shop, call("show_form", action="request_booking", values={"service": SERVICE, "start": day(1)})),
+        fixed(shop, rpc("resources/read", uri=f"ui://{SHOP}/any/show_form.html"), "a view", '"contents"'),
         fixed(shop, booking(-1, day(1)), "refused", "nearest free ones"),
         fixed(shop, call("get_booking", booking_token=token)),
         fixed(shop, call("reschedule_booking", booking_token=token, start=day(1)), "refused", "nearest free ones"),
@@ -145,6 +148,8 @@ def cases(stored: Stored, businesses: int) -> list[Case]:
         fixed(owner, call("block_time", **{"from": day(1), "to": day(BUSY_DAYS)})),
         fixed(owner, call("unblock_time", block_id="none"), expected="no block"),
         fixed(owner, call("get_activity", days=400)),
+        fixed(owner, call("get_month", month=day(0)[:7])),
+        fixed(owner, call("draft_item", list="faqs", name="None", remove=True, reason="None"), expected="issues"),
         fixed(owner, call("get_schema_reference")),
         fixed(owner, call("get_content")),
         fixed(owner, call("list_drafts", limit=100)),

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import AXE, PHONE, Tab
-from programs import HERE, run
+from caller import request
+from programs import HERE, Project, free_port, run, wait_until
 from test_schemathesis import post
 
 pytest_plugins = ["browser", "browser_site"]
@@ -136,6 +137,41 @@ def test_a_booking_that_the_model_knows_needs_one_press_in_the_customers_languag
     expect(form.view.locator('[name="start"]:checked')).to_have_value(start)
     form.press("Reservar")
     assert (form.receipt()["start"], "Corte de pelo" in form.receipt()["message"]) == (start, True)
+
+
+def test_the_day_and_the_person_that_were_asked_for_outlast_other_choices(chat, shops):
+    day = post(shops, "fern-hair/api/tools/check_availability", service="Haircut", staff="Jo")["slots"][-1]["start"][
+        :10
+    ]
+    picker = chat("fern-hair", "pick_slot", {"service": "hair cut", "staff": "Jo", "from": day})
+    expect(picker.view.get_by_text("This cannot be chosen here: hair cut.")).to_be_visible()
+    picker.control("service").select_option("Haircut")
+    expect(picker.starts().first).to_have_value(re.compile(day))
+    expect(picker.control("staff")).to_have_value("Jo")
+    picker.control("service").select_option("Colour")
+    expect(picker.view.get_by_text("This cannot be chosen here: Jo.")).to_be_visible()
+    expect(picker.starts().first).to_have_value(re.compile(day))
+
+
+def test_a_product_that_is_not_in_the_list_is_not_dropped_in_silence(chat):
+    form = chat("tern-cycles", "show_form", {"action": "reserve_item", "values": {"item": "D-lock"}})
+    expect(form.control("item")).to_have_accessible_description("D-lock: Choose one from the list.")
+
+
+def test_a_form_that_the_content_has_outgrown_says_so(new_tab, host_script, tmp_path):
+    content = "name: Ace\nactions: [submit_inquiry]\n"
+    project, port = Project(tmp_path, {"ace": content}), free_port()
+    project.build(f"http://127.0.0.1:{port}")
+    with project.serve(port=port) as runtime:
+        known = {"action": "submit_inquiry", "values": {"name": "Ann", "message": "Hello"}}
+        form = Chat(new_tab(viewport=PHONE), host_script, runtime, "ace", "show_form", known)
+        more = "extra_fields: { submit_inquiry: [{ name: height, required: true }] }"
+        project.write("content/businesses/ace.yaml", content + more)
+        project.build(runtime.url)
+        wait_until(lambda: "height" in request(runtime.url, "/ace/llms.txt")[1], "the new build is served")
+        form.press("Send")
+        expect(form.view.get_by_role("alert")).to_contain_text("out of date")
+        form.page.wait_for_function("told[0]?.text.includes('height')")
 
 
 def test_a_table_needs_a_party_and_the_view_follows_the_hosts_theme(chat):

@@ -19,7 +19,14 @@ fn every_public_operation_is_a_tool_a_route_an_openapi_operation_and_a_line_of_l
     );
     let tools = server.rpc("/mcp/ace", "tools/list", json!({})).json()["result"]["tools"].take();
     let (tools, paths) = (
-        tools.as_array().unwrap(),
+        // Those that open a view are for a chat alone.
+        Vec::from_iter(
+            tools
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|it| it["_meta"].is_null()),
+        ),
         openapi["paths"].as_object().unwrap(),
     );
     assert_eq!((tools.len(), paths.len()), (10, 10));

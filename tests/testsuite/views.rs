@@ -70,6 +70,31 @@ fn show_form_checks_what_is_known_and_sends_nothing() {
         form["faults"],
         json!({ "email": "Give an email address, such as name@example.com." })
     );
+    let faulty = |values| {
+        Vec::from_iter(
+            show("request_booking", values)["faults"]
+                .as_object()
+                .unwrap()
+                .keys()
+                .cloned(),
+        )
+    };
+    assert_eq!(
+        faulty(json!({ "service": "Dye", "staff": "Jo" })),
+        ["staff"]
+    );
+    assert_eq!(
+        faulty(json!({ "service": "Lunch", "party_size": 14 })),
+        ["party_size"]
+    );
+    assert_eq!(
+        faulty(json!({ "service": "Cut", "start": "2027-03-01T03:00" })),
+        ["start"]
+    );
+    assert_eq!(
+        show("request_booking", json!({ "service": "Lunch" }))["missing"],
+        json!(["start", "name", "party_size", "email or phone"])
+    );
     assert_eq!(
         show("get_booking", json!({}))["issues"][0]["path"],
         "action"

@@ -109,8 +109,8 @@ impl Keys {
                     Some(login) => Some(login_line(&login)),
                     None => store.revoke_key(key).await?.as_ref().map(line),
                 };
-                let revoked =
-                    revoked.context("there is no such key; `keys list` shows their ids")?;
+                let revoked = revoked
+                    .context("there is no such key or login; `keys list` shows their ids")?;
                 format!("Revoked {}", revoked.trim_start())
             }
         };

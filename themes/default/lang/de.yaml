@@ -394,6 +394,8 @@ report_questions_gone: "Fragen werden zwei Monate aufbewahrt; einige oder alle s
 report_method: "Ein Abruf ist eine Frage oder Anfrage eines Assistenten; Seitenbesuche zählen nicht. Anfragen und Buchungen zählen am Tag ihres Eingangs, ohne die von Ihnen eingetragenen Buchungen."
 
 view_fix: "Bitte korrigieren Sie die markierten Angaben und senden Sie erneut."
+view_dropped: "Das ist hier nicht wählbar: {0}."
+view_stale: "Dieses Formular ist veraltet, daher wurde nichts gesendet. Bitten Sie Ihren Assistenten, es erneut zu zeigen."
 view_no_time: "Bitte wählen Sie eine Uhrzeit."
 
 login_title: "Assistenten verbinden"
@@ -405,7 +407,7 @@ login_local: "Das ist ein Programm auf diesem Gerät, und jedes Programm hier k�
 login_source: "Ihr Name stammt von {0}."
 login_key: "Ihr Schlüssel"
 login_key_help: "Wer diese Website betreibt, kann Ihnen einen erstellen. Die App erhält ihn nicht."
-login_wrong_key: "Dieser Schlüssel gilt nicht. Prüfen Sie, ob er ganz kopiert wurde."
+login_wrong_key: "Dieser Schlüssel gilt nicht. Prüfen Sie, ob er ganz kopiert wurde, oder bitten Sie um einen neuen."
 login_allow: "Verbinden"
 login_deny: "Abbrechen"
 login_failed: "Diese Anmeldung kann nicht fortgesetzt werden. Entfernen Sie den Connector in Ihrer App und fügen Sie ihn neu hinzu."

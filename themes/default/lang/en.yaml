@@ -426,6 +426,8 @@ report_method: "A call is one question or request from an assistant; visits to t
 
 # Views in a chat
 view_fix: "Please correct what is marked, and send it again."
+view_dropped: "This cannot be chosen here: {0}."
+view_stale: "This form is out of date, so nothing was sent. Ask your assistant to show it again."
 view_no_time: "Please choose a time."
 
 # The page on which an owner lets an app in
@@ -438,7 +440,7 @@ login_local: "That is a program on this device, and any program here could use t
 login_source: "Its name comes from {0}."
 login_key: "Your key"
 login_key_help: "Whoever runs this site can make one for you. The app does not get it."
-login_wrong_key: "That key does not work. Check that all of it was copied."
+login_wrong_key: "That key does not work. Check that all of it was copied, or ask for a new one."
 login_allow: "Connect"
 login_deny: "Cancel"
 login_failed: "This login cannot go on. Remove the connector in your app, and add it again."

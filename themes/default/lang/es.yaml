@@ -394,6 +394,8 @@ report_questions_gone: "Las preguntas se guardan dos meses, así que algunas o t
 report_method: "Una consulta es una pregunta o petición de un asistente; no se cuentan las visitas a la página. Las solicitudes y reservas se cuentan el día en que llegaron, sin las reservas que anotó usted."
 
 view_fix: "Corrija lo que está marcado y vuelva a enviarlo."
+view_dropped: "Esto no se puede elegir aquí: {0}."
+view_stale: "Este formulario está desactualizado y no se envió nada. Pida a su asistente que lo muestre de nuevo."
 view_no_time: "Elija una hora."
 
 login_title: "Conectar un asistente"
@@ -405,7 +407,7 @@ login_local: "Es un programa de este dispositivo, y cualquier programa de aquí 
 login_source: "Su nombre procede de {0}."
 login_key: "Su clave"
 login_key_help: "Quien gestiona este sitio puede crearle una. La aplicación no la recibe."
-login_wrong_key: "Esa clave no funciona. Compruebe que la ha copiado entera."
+login_wrong_key: "Esa clave no funciona. Compruebe que la ha copiado entera, o pida una nueva."
 login_allow: "Conectar"
 login_deny: "Cancelar"
 login_failed: "Este inicio de sesión no puede continuar. Quite el conector en su aplicación y vuelva a añadirlo."

@@ -394,6 +394,8 @@ report_questions_gone: "Les questions sont conservées deux mois ; certaines ou 
 report_method: "Une consultation est une question ou une demande d’un assistant ; les visites de la page ne sont pas comptées. Demandes et réservations sont comptées le jour de leur arrivée, sans les réservations que vous avez saisies."
 
 view_fix: "Corrigez ce qui est signalé, puis renvoyez la demande."
+view_dropped: "Ce choix n’est pas possible ici : {0}."
+view_stale: "Ce formulaire n’est plus à jour et rien n’a été envoyé. Demandez à votre assistant de l’afficher de nouveau."
 view_no_time: "Choisissez une heure."
 
 login_title: "Connecter un assistant"
@@ -405,7 +407,7 @@ login_local: "C’est un programme de cet appareil, et tout programme ici pourra
 login_source: "Son nom provient de {0}."
 login_key: "Votre clé"
 login_key_help: "La personne qui gère ce site peut vous en créer une. L’application ne la reçoit pas."
-login_wrong_key: "Cette clé ne fonctionne pas. Vérifiez qu’elle a été copiée en entier."
+login_wrong_key: "Cette clé ne fonctionne pas. Vérifiez qu’elle a été copiée en entier, ou demandez-en une nouvelle."
 login_allow: "Connecter"
 login_deny: "Annuler"
 login_failed: "Cette connexion ne peut pas continuer. Supprimez le connecteur dans votre application, puis ajoutez-le de nouveau."

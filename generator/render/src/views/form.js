@@ -15,7 +15,7 @@ const part = (/** @type {string} */ name) => one(`[data-part="${name}"]`);
 const formOf = (/** @type {string} */ action) => one(`[data-action="${action}"]`);
 const controlsOf = (/** @type {Element} */ form) => /** @type {Control[]} */ ([...form.querySelectorAll("[name]:not([name=_trap])")]);
 
-/** Gives the faults that have no field to stand beside. @type {(form: Element, faults: Record<string, string>) => string[]} */
+/** Gives the names that have no field to stand beside. @type {(form: Element, faults: Record<string, string>) => string[]} */
 function markFaults(form, faults) {
   const left = new Map(Object.entries(faults));
   for (const control of controlsOf(form)) {
@@ -25,7 +25,7 @@ function markFaults(form, faults) {
     place.textContent = left.get(control.name) ?? "";
     left.delete(control.name);
   }
-  return [...left.values()];
+  return [...left.keys()];
 }
 
 /** @type {(action: string, sent: Json, receipt: Json) => void} */
@@ -58,19 +58,25 @@ async function send(action, slot) {
     ? { faults: Object.fromEntries(unreadable.map(({ name }) => [name, words.unreadable ?? ""])) }
     : await callTool(action, sent);
   if (answer) return showReceipt(action, sent, answer);
-  const unplaced = markFaults(form, faults);
+  const isStale = markFaults(form, faults).some((name) => !(slot && name === "start"));
   const marked = /** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]"));
-  const general = Object.keys(faults).length ? [...(marked ? [words.fix] : []), ...unplaced] : [message ?? words.failed];
-  slot?.refused(faults);
-  part("failure").textContent = general.join("\n");
+  const general = isStale ? words.stale : marked ? words.fix : faults.start ? "" : (message ?? words.failed);
+  part("failure").textContent = general ?? "";
   marked?.focus();
+  if (isStale) void tellModel(`The business has changed since this view was shown, so ${action} was not sent. Ask for what is needed, and call it: ${message}\nTyped: ${JSON.stringify(sent)}`);
+  else slot?.refused(faults);
 }
 
 /** @type {(action: string, known: Json, slot?: SlotChoice) => HTMLElement} */
-function prepareForm(action, { values = {}, faults = {} }, slot) {
+function prepareForm(action, { values = {}, on_form: faults = {} }, slot) {
   const form = formOf(action);
   const known = new Map(Object.entries(values));
-  for (const control of controlsOf(form)) control.value = `${known.get(control.name) ?? ""}`;
+  for (const control of controlsOf(form)) {
+    const value = `${known.get(control.name) ?? ""}`;
+    control.value = value;
+    // A list or a date drops what it cannot show, and the person must see that.
+    if (value && !control.value) faults[control.name] = `${value}: ${(control instanceof HTMLSelectElement ? words.unlisted : words.unreadable) ?? ""}`;
+  }
   markFaults(form, faults);
   const button = one("button", form);
   // A sandboxed frame fires no `submit`. Enter in a field clicks the button too.

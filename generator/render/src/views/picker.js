@@ -6,6 +6,8 @@ const MOST_SLOTS = 100;
 
 /** The service, the person and the party whose times are shown. @type {Json} */
 let wish = {};
+/** What the model or the person has asked for so far. A new choice keeps the rest of it. @type {Json} */
+let hope = {};
 /** Where each lot of days before this one starts. @type {string[]} */
 let earlierDays = [];
 let shownDay = "";
@@ -33,24 +35,24 @@ function offer(name, none, values, least) {
   /** @type {HTMLElement} */ (select(name).closest("label")).hidden = values.length < least;
 }
 
-/** Nothing if a call failed, or the person has chosen again. @type {(name: string, values: Json) => Promise<Json | undefined>} */
+/** Nothing if the person has chosen again meanwhile. @type {(name: string, values: Json) => Promise<Outcome | undefined>} */
 async function look(name, values) {
   const own = ++turn;
   // No time of an earlier choice can be sent meanwhile.
   one(".choices", part("times")).inert = true;
-  const { answer, message } = await callTool(name, { ...inLanguage, ...values });
+  const outcome = await callTool(name, { ...inLanguage, ...values });
   if (own !== turn) return undefined;
-  part("failure").textContent = answer ? "" : (message ?? words.failed ?? "");
-  return answer;
+  part("failure").textContent = outcome.answer ? "" : (outcome.message ?? words.failed ?? "");
+  return outcome;
 }
 
-/** @type {(day: string, wanted?: string) => Promise<void>} */
-async function showTimes(day, wanted) {
+/** @type {(day: string) => Promise<void>} */
+async function showTimes(day) {
   shownDay = day;
   /** @type {Map<string, Json>} */
   const slots = new Map();
   for (let from = day; from; ) {
-    const answer = await look("check_availability", { ...wish, from, to: day });
+    const answer = (await look("check_availability", { ...wish, from, to: day }))?.answer;
     if (!answer) return;
     for (const slot of answer.slots) slots.set(slot.start, slot);
     from = answer.slots[MOST_SLOTS - 1]?.start;
@@ -61,10 +63,10 @@ async function showTimes(day, wanted) {
     const time = start.slice(11, 16);
     // Where the clocks go back, a time comes twice.
     const offset = starts.filter((other) => other.slice(11, 16) === time).length > 1 ? `UTC${start.slice(19)}` : "";
-    return radio("start", start, time, seats ? (words.seats ?? "").replace("{0}", seats) : offset, start === wanted);
+    return radio("start", start, time, seats ? (words.seats ?? "").replace("{0}", seats) : offset, start === hope.start);
   });
   const times = part("times");
-  const isGone = wanted && !slots.has(wanted) && !wanted.includes("T00:00");
+  const isGone = hope.start && !slots.has(hope.start);
   one("legend", times).textContent = dayName(day, { dateStyle: "full" });
   one(".error", times).textContent = (isGone && words.taken) || "";
   one(".choices", times).replaceChildren(...choices);
@@ -72,8 +74,8 @@ async function showTimes(day, wanted) {
   times.hidden = formOf(BOOKING).hidden = !slots.size;
 }
 
-/** From an answer of `pick_slot`. @type {(answer: Json, wanted?: string) => Promise<void>} */
-async function showDays(answer, wanted) {
+/** From an answer of `pick_slot`. @type {(answer: Json) => Promise<void>} */
+async function showDays(answer) {
   const { service, staff, party_size, days, later_day: later } = answer;
   wish = given({ service, staff, party_size });
   select("service").value = service ?? "";
@@ -83,23 +85,24 @@ async function showDays(answer, wanted) {
   one(".choices", part("days")).replaceChildren(...days.map(each));
   part("zone").textContent = answer.timezone.replaceAll("_", " ");
   part("later").hidden = !later;
-  part("later").onclick = () => choose({ ...wish, from: later }, [...earlierDays, days[0]]);
-  part("earlier").hidden = !earlierDays.length;
-  part("earlier").onclick = () => choose({ ...wish, from: earlierDays.at(-1) }, earlierDays.slice(0, -1));
-  part("days").hidden = !days.length && !earlierDays.length;
-  if (days.length) return showTimes(days[0], wanted);
+  part("later").onclick = () => (earlierDays.push(days[0]), choose({ from: later, start: "" }));
+  part("earlier").hidden = !hope.from;
+  part("earlier").onclick = () => choose({ from: earlierDays.pop(), start: "" });
+  part("days").hidden = !days.length && !(hope.from && answer.known);
+  if (days.length) return showTimes(days[0]);
   const isUnfinished = !service || (answer.party_sizes.length && !party_size && answer.message.startsWith("party_size"));
   part("no-times").textContent = isUnfinished ? "" : answer.known ? words.full : answer.message;
   part("times").hidden = formOf(BOOKING).hidden = true;
 }
 
-/** @type {(values: Json, earlier?: string[], wanted?: string) => Promise<boolean>} */
-async function choose(values, earlier = [], wanted = undefined) {
-  const answer = await look("pick_slot", given(values));
-  if (!answer) return false;
-  earlierDays = earlier;
-  await showDays(answer, wanted);
-  return true;
+/** What cannot go with the rest is dropped, and the person is told. @type {(change: Json, dropped?: string[]) => Promise<void>} */
+async function choose(change, dropped = []) {
+  hope = given({ ...hope, ...change });
+  part("dropped").textContent = dropped.length ? (words.dropped ?? "").replace("{0}", () => dropped.join(", ")) : "";
+  const outcome = await look("pick_slot", given({ ...hope, start: "" }));
+  if (outcome?.answer) return showDays(outcome.answer);
+  const faulty = Object.keys(outcome?.faults ?? {}).filter((name) => name in hope);
+  if (faulty.length) await choose(Object.fromEntries(faulty.map((name) => [name, ""])), [...dropped, ...faulty.map((name) => hope[name])]);
 }
 
 const pickedStart = () => /** @type {HTMLInputElement | null} */ (part("times").querySelector(".choices:not([inert]) :checked"))?.value;
@@ -113,25 +116,32 @@ const slotChoice = {
     return undefined;
   },
   refused(faults) {
-    if (faults.start) void showTimes(shownDay, pickedStart()).then(() => one("input", part("times"))?.focus());
+    if (faults.start) void showTimes(shownDay).then(() => one("input", part("times"))?.focus());
   },
 };
 
-/** From an answer of `pick_slot`, or of `show_form` for a booking. @type {(answer: Json, from?: string) => Promise<unknown>} */
-async function openPicker(answer, from) {
+/** @param {Event} event */
+function onChoice({ target }) {
+  const { name, value } = /** @type {Control} */ (target);
+  if (name === "start") {
+    hope = { ...hope, from: shownDay, start: value };
+    one(".error", part("times")).textContent = "";
+  } else if (name === "day") {
+    hope = given({ ...hope, from: value, start: "" });
+    void showTimes(value);
+  } else {
+    void choose({ [name]: value });
+  }
+}
+
+/** For the arguments of `pick_slot` and any answer to them, or for an answer of `show_form`. @type {(asked: Json, answer?: Json) => Promise<void>} */
+function openPicker(asked, answer = {}) {
   prepareForm(BOOKING, answer, slotChoice);
   part("picker").hidden = false;
-  part("picker").onchange = ({ target }) => {
-    const { name, value } = /** @type {Control} */ (target);
-    if (name === "start") one(".error", part("times")).textContent = "";
-    else if (name === "day") void showTimes(value);
-    else void choose(name === "service" ? { service: value } : { ...wish, [name]: value });
-  };
-  const { service, staff, party_size, start } = answer.values ?? {};
-  // The days before the one that the model asked for can be had too.
-  const earlier = start || from ? [""] : [];
-  earlierDays = earlier;
-  if (!answer.action) return showDays(answer);
-  const wanted = answer.faults.start ? undefined : start;
-  return (await choose({ service, staff, party_size, from: wanted?.slice(0, 10) }, earlier, wanted)) || (await choose({ service })) || choose({});
+  part("picker").onchange = onChoice;
+  const { service, staff, party_size, from, start = "" } = answer.values ?? asked;
+  const isMoment = /^\d{4}-\d\d-\d\dT/.test(start);
+  // A bare date has become its midnight.
+  hope = given({ service, staff, party_size, from: isMoment ? start.slice(0, 10) : from || start, start: isMoment && !start.includes("T00:00") && start });
+  return answer.days ? showDays(answer) : choose({});
 }

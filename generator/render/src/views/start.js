@@ -25,11 +25,11 @@ listeners.set("ui/notifications/tool-result", (result) => {
   listeners.delete("ui/notifications/tool-result");
   const { answer } = outcomeOf(result);
   showEdition(answer?.language ?? asked.language);
-  const action = answer?.action ?? BOOKING;
-  // The model is told why, and its next call opens another view.
-  if (!answer || !formOf(action)) part("failure").textContent = words.unopened ?? "";
-  else if (action === BOOKING) void openPicker(answer, asked.from);
-  else prepareForm(action, answer).hidden = false;
+  const action = answer?.action ?? asked.action ?? BOOKING;
+  const isKnown = /^\w+$/.test(action) && formOf(action);
+  if (isKnown && action === BOOKING) void openPicker(asked, answer);
+  else if (isKnown && answer) prepareForm(action, answer).hidden = false;
+  else part("failure").textContent = words.unopened ?? "";
 });
 
 void ask("ui/initialize", {

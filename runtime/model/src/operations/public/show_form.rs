@@ -8,9 +8,11 @@ use serde_json::Value;
 
 use super::{Call, Public};
 use crate::Object;
-use crate::manifest::{Business, Field, FieldType};
+use crate::manifest::{Action, BOOKING_ACTION, BookingRules, Business, FieldType};
 use crate::operations::{About, Effect, Operation};
-use crate::refusal::{Fault, Refusal};
+use crate::phrases::Phrase;
+use crate::refusal::{Fault, Issue, Refusal};
+use crate::slots::{Offer, Wish};
 use crate::validate::read_each;
 
 pub(super) struct ShowForm;
@@ -34,6 +36,8 @@ pub(super) struct Form<'a> {
     missing: Vec<String>,
     /// By field, what is wrong with its value.
     faults: BTreeMap<String, String>,
+    /// The same, for a person.
+    on_form: BTreeMap<String, String>,
     /// What the action has no field for.
     left_out: Vec<String>,
     message: String,
@@ -59,27 +63,45 @@ impl Operation<Public> for ShowForm {
             let names = business.actions.iter().map(|action| &*action.name);
             Refusal::invalid_field("action", Fault::among(names))
         })?;
-        let given = known.values.unwrap_or_default();
-        let mut rest = given.clone();
-        let (mut values, issues) = read_each(&action.fields, &mut rest);
-        let is_moment = |field: &&Field| field.kind == FieldType::Moment;
-        for name in action.fields.iter().filter(is_moment).map(|it| &it.name) {
-            let moment = values
-                .get(name)
-                .and_then(|it| business.moment(it.as_str()?));
-            values.extend(moment.map(|it| (name.clone(), business.local(it).into())));
+        let mut given = known.values.unwrap_or_default();
+        let rules = business
+            .booking
+            .as_ref()
+            .filter(|_| action.name == BOOKING_ACTION);
+        if let Some([only]) = rules.map(|rules| &rules.services[..]) {
+            given
+                .entry("service")
+                .or_insert_with(|| only.label.name.as_str().into());
         }
-        let (mut missing, mut faults) = (Vec::new(), BTreeMap::new());
-        for issue in issues {
-            if let Fault::Required = issue.fault {
-                missing.push(issue.path);
+        let mut rest = given.clone();
+        let (mut values, mut issues) = read_each(&action.fields, &mut rest);
+        issues.extend(unknown_products(call, action, &values).await?);
+        if let Some(rules) = rules {
+            issues.extend(check_slot(call, rules, &mut values).await);
+        }
+        let (mut missing, mut faults, mut on_form) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        for Issue { path, fault } in issues {
+            if let Fault::Required = fault {
+                missing.push(path);
                 continue;
             }
             let typed = given
-                .get(&issue.path)
+                .get(&path)
                 .filter(|it| it.is_string() || it.is_number());
-            values.insert(issue.path.clone(), typed.cloned().unwrap_or(Value::Null));
-            faults.insert(issue.path, call.say(&issue.fault.on_form()));
+            values
+                .entry(&path)
+                .or_insert(typed.cloned().unwrap_or(Value::Null));
+            // Where a value was unreadable, its first fault says more than what follows from that.
+            faults
+                .entry(path.clone())
+                .or_insert(call.say(&fault.in_answer()));
+            on_form.entry(path).or_insert(call.say(&fault.on_form()));
+        }
+        missing.retain(|name| !faults.contains_key(name));
+        let contacts = action.fields.iter().filter(|field| field.kind.is_contact());
+        let contacts = Vec::from_iter(contacts.map(|field| &*field.name));
+        if action.form_needs_contact() && !contacts.iter().any(|name| values.contains_key(*name)) {
+            missing.push(contacts.join(" or "));
         }
         Ok(Form {
             action: &action.name,
@@ -87,6 +109,7 @@ impl Operation<Public> for ShowForm {
             values,
             missing,
             faults,
+            on_form,
             left_out: rest.into_iter().map(|(name, _)| name).collect(),
             message: format!(
                 "Nothing was sent. If this chat shows the form, the person sends it from there. If not, ask them for \
@@ -95,4 +118,54 @@ impl Operation<Public> for ShowForm {
             ),
         })
     }
+}
+
+async fn unknown_products(
+    call: &Call<'_>,
+    action: &Action,
+    values: &Object,
+) -> Result<Vec<Issue>, Refusal> {
+    let mut issues = Vec::new();
+    for field in action
+        .fields
+        .iter()
+        .filter(|it| it.kind == FieldType::Product)
+    {
+        if let Some(sku) = values.get(&field.name).and_then(Value::as_str)
+            && call.records.shop().await?.table.place_of(sku).is_none()
+        {
+            issues.extend(Refusal::invalid_field(&field.name, Fault::NotAProduct).issues);
+        }
+    }
+    Ok(issues)
+}
+
+/// Also writes the start as a slot's is written. With no diary, nothing is said of the time.
+async fn check_slot(call: &Call<'_>, rules: &BookingRules, values: &mut Object) -> Vec<Issue> {
+    let business = call.business;
+    let start = values
+        .get("start")
+        .and_then(|it| business.moment(it.as_str()?));
+    values.extend(start.map(|it| ("start".into(), business.local(it).into())));
+    let picking = |name| values.get(name).filter(|_| rules.picks_slot_by(name));
+    let Some(service) = picking("service").and_then(Value::as_str) else {
+        return Vec::new();
+    };
+    let (staff, party) = (picking("staff"), picking("party_size"));
+    let wish = match Wish::read(
+        business,
+        service,
+        staff.and_then(Value::as_str),
+        party.and_then(Value::as_f64),
+    ) {
+        Ok(wish) => wish,
+        Err(refusal) => return refusal.issues,
+    };
+    if let Some(start) = start
+        && let Ok(diary) = call.records.diary((start, start)).await
+        && Offer::new(&diary, wish).free(start, start).next().is_none()
+    {
+        return Refusal::invalid_argument("start", call.say(&Phrase::PickOtherTime)).issues;
+    }
+    Vec::new()
 }
