@@ -9,7 +9,8 @@ import pytest
 import yaml
 
 from programs import Project, free_port, program, run
-from test_email import body, smtp_server
+from smtp_server import smtp_server
+from test_email import body
 from test_mcp_clients import python, typescript
 
 DAYS = [f"{day}day hours" for day in ("Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun")]

@@ -17,8 +17,9 @@ from playwright.sync_api import expect
 from browser import PHONE, Tab
 from caller import request
 from programs import Project, Runtime, free_port, program, run, wait_until
+from smtp_server import Mailbox, smtp_server
 from test_browser_pages import assert_sound, each_scheme
-from test_email import Mailbox, body, smtp_server
+from test_email import body
 from test_mcp_clients import PLUMBER, VERSIONS, python, typescript
 
 pytest_plugins = ["browser"]

@@ -6,7 +6,8 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 
 from caller import submit
-from test_email import NAME, PASSWORD, USER, body, customer, smtp_server, start
+from smtp_server import smtp_server
+from test_email import NAME, PASSWORD, USER, body, customer, start
 
 pytestmark = pytest.mark.parametrize("deployment", ["sqlite"], indirect=True)
 

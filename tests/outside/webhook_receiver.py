@@ -19,6 +19,8 @@ class Attempt:
     webhook_id: str
     lead: dict
     status: int | None
+    body: bytes
+    headers: dict[str, str]
 
 
 class Receiver(ThreadingHTTPServer):
@@ -64,7 +66,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send_error(401)
             return
         status = self.server.answer()
-        self.server.attempts.append(Attempt(self.headers["webhook-id"], lead, status))
+        self.server.attempts.append(Attempt(self.headers["webhook-id"], lead, status, body, dict(self.headers)))
         if status:
             self.send_response(status)
             self.send_header("Content-Length", "0")

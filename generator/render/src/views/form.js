@@ -21,8 +21,7 @@ function markFaults(form, faults) {
   for (const control of controlsOf(form)) {
     const place = document.getElementById(control.getAttribute("aria-describedby") ?? "")?.querySelector(".error");
     control.ariaInvalid = left.has(control.name) ? "true" : null;
-    if (!place) continue;
-    place.textContent = left.get(control.name) ?? "";
+    if (place) place.textContent = left.get(control.name) ?? "";
     left.delete(control.name);
   }
   return [...left.keys()];
@@ -78,7 +77,7 @@ function prepareForm(action, { values = {}, on_form: faults = {} }, slot) {
     if (value && !control.value) faults[control.name] = `${value}: ${(control instanceof HTMLSelectElement ? words.unlisted : words.unreadable) ?? ""}`;
   }
   markFaults(form, faults);
-  const button = one("button", form);
+  const button = one("button, [type=submit]", form);
   // A sandboxed frame fires no `submit`. Enter in a field clicks the button too.
   button.onclick = async (event) => {
     event.preventDefault();
