@@ -13,7 +13,7 @@ mod reminders;
 mod review;
 mod translated;
 
-pub use calendar::Calendars;
+pub use calendar::{Agenda, Calendars, read_feed};
 pub(crate) use changes::short_reason;
 pub use changes::{Decision, expire_overdue, find, find_and_change};
 pub use desk::DiaryTurns;

@@ -17,15 +17,15 @@ use crate::delivery::ics::UID_SUFFIX;
 
 /// What a feed says.
 #[derive(Default)]
-pub(crate) struct Agenda {
+pub struct Agenda {
     /// Of all but the events below.
-    pub(crate) calendar: Arc<Calendar>,
+    pub calendar: Arc<Calendar>,
     /// Those that came from our own `.ics` files, each with its lead's id.
     pub(crate) own: Vec<(String, Span)>,
 }
 
 /// For the time from a day before `now` to so far ahead. Floating times and dates are in `zone`.
-pub(super) fn read(
+pub fn read(
     text: &str,
     zone: &TimeZone,
     now: Timestamp,

@@ -20,7 +20,7 @@ use tokio::task::JoinHandle;
 
 use crate::environment::Environment;
 use crate::site::{Known, Site};
-pub(crate) use feed::Agenda;
+pub use feed::{Agenda, read as read_feed};
 use fetch::{Fetched, Tag};
 use lane::Lane;
 

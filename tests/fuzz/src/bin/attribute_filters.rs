@@ -1,0 +1,52 @@
+//! The first line is a filter, and each further line is one product's size.
+#![no_main]
+
+use jiff::Timestamp;
+use shopsign_model::allergens::Allergens;
+use shopsign_model::products::{Condition, Filter, Item, Product, Sieve, Stock, Table, Terms};
+use shopsign_model::search::SearchIndex;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let (filter, sizes) = text.split_once('\n').unwrap_or((text, ""));
+    let products = Vec::from_iter(sizes.lines().map(product));
+    for decimal_mark in ['.', ','] {
+        let terms = Terms {
+            currency: None,
+            listed: Allergens::listed_in(None),
+            stock_expires: 0,
+            decimal_mark,
+        };
+        let table = Table::new(&products, terms, Vec::new(), SearchIndex::default());
+        let found = |filter: &str| Some(find(&table, Condition::read(filter).ok()?));
+        found(filter);
+        // The value must not start with `=`, which would be part of the operator.
+        let [equal, unequal] = ["=", "!="].map(|is| found(&format!("size{is} {filter}")));
+        if let Some((equal, unequal)) = equal.zip(unequal) {
+            assert!(!equal.iter().any(|product| unequal.contains(product)));
+        }
+    }
+});
+
+fn product(size: &str) -> Product {
+    let item = Item {
+        attributes: vec![("size".into(), vec![size.into()])],
+        ..Item::default()
+    };
+    Product {
+        items: vec![item],
+        ..Product::default()
+    }
+}
+
+fn find(table: &Table, condition: Condition) -> Vec<usize> {
+    let sieve = Sieve {
+        table,
+        stock: &Stock::default(),
+        now: Timestamp::UNIX_EPOCH,
+    };
+    let filter = Filter {
+        attributes: vec![condition],
+        ..Filter::default()
+    };
+    sieve.find(&filter).products
+}

@@ -1,0 +1,24 @@
+//! A price that is read runs from low to high, and prints as text that is the same price.
+#![no_main]
+
+use shopsign_model::typed::{Currency, Duration, Price};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    _ = Duration::from_words(text);
+    // With two decimals and either mark, with none, and with three.
+    for code in ["USD", "EUR", "CHF", "JPY", "KWD"] {
+        let currency = Currency::from_code(code).unwrap();
+        let Ok(price) = Price::read(text, &currency) else {
+            continue;
+        };
+        if let (Some(min), Some(max)) = (&price.min, &price.max) {
+            assert!(min.get() <= max.get());
+        }
+        let printed = price.to_string();
+        assert_eq!(
+            Price::read(&printed, &currency),
+            Ok(price),
+            "{printed} {code}"
+        );
+    }
+});

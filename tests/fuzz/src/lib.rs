@@ -1,0 +1,26 @@
+//! What the targets for hours and for class starts both do with a schedule that was read.
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use shopsign_model::hours::{Hours, Schedule, Timeline};
+
+/// Takes it through a manifest, and asks about it around a change of the clocks.
+pub fn publish_and_ask(schedule: Schedule) {
+    let published = serde_json::to_string(&schedule).unwrap();
+    assert_eq!(schedule, serde_json::from_str(&published).unwrap());
+    let hours = Hours {
+        regular: Some(schedule),
+        special: Vec::new(),
+    };
+    let timeline = Timeline {
+        hours: &hours,
+        holidays: None,
+        zone: TimeZone::get("America/Chicago").unwrap(),
+        part: None,
+    };
+    let now: Timestamp = "2027-03-13T18:00:00Z".parse().unwrap();
+    timeline.state_throughout(now, now + SignedDuration::from_hours(48));
+    if let Some(next) = timeline.next_change(now) {
+        assert!(now < next.start && next.start < next.end);
+    }
+}
