@@ -1,6 +1,7 @@
 //! What earlier releases stored and handed out, as `tests/upgrade/record.py` recorded it, opened by
 //! today's programs.
 
+mod inn;
 mod mailbox;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 use crate::fixture::{Project, Receiver, Timed, eventually, files_in, run_sql};
 use mailbox::Mailbox;
 
-const RELEASES: &[&str] = &["0.1.0"];
+const RELEASES: &[&str] = &["0.1.0", "0.2.0"];
 const WEBHOOKS: &[&str] = &[
     "GARAGE",
     "GARAGE_SLACK",
@@ -531,16 +532,18 @@ fn leads_that_had_reached_nobody_go_out_unless_their_owner_has_read_them() {
 }
 
 #[test]
-fn no_hash_of_a_callers_address_is_left() {
-    for old in Upgraded::each().filter(|old| !old.project.store.contains("://")) {
-        let callers = || -> i64 {
-            let store = rusqlite::Connection::open(&old.project.store).unwrap();
-            store
-                .query_row("SELECT count(caller) FROM bookings", [], |row| row.get(0))
-                .unwrap()
-        };
-        assert!(callers() > 0);
-        old.project.leads();
-        assert_eq!(callers(), 0);
+fn no_reversible_hash_of_a_callers_address_is_left() {
+    let old = Upgraded::from("0.1.0");
+    if old.project.store.contains("://") {
+        return;
     }
+    let callers = || -> i64 {
+        let store = rusqlite::Connection::open(&old.project.store).unwrap();
+        store
+            .query_row("SELECT count(caller) FROM bookings", [], |row| row.get(0))
+            .unwrap()
+    };
+    assert!(callers() > 0);
+    old.project.leads();
+    assert_eq!(callers(), 0);
 }

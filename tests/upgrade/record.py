@@ -19,6 +19,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from inn import record_inn
 from receivers import EVERYTHING, Receivers
 from release import Json, Release, wait_until
 
@@ -57,6 +58,7 @@ class Recording:
         site.write_text(with_operator)
         self.cancel_every_copy()
         with self.release.serving():
+            self.notes["inn"] = record_inn(self.release, self.book)
             self.take_what_must_wait()
         (self.project / "content/businesses/locksmith.yaml").unlink()
         with self.release.serving():
@@ -106,8 +108,8 @@ class Recording:
         self.as_owner("set_lead_status", key="bakery", lead_id=read, status="contacted")
 
     def take_bookings_that_arrive(self) -> None:
-        self.as_owner("confirm_booking", lead_id=self.book("confirmed", "2026-03-16T09:00"))
-        self.as_owner("decline_booking", lead_id=self.book("declined", "2026-03-16T09:40"))
+        self.as_owner("confirm_booking", lead_id=self.book("confirmed", "2026-03-16T09:00")["lead_id"])
+        self.as_owner("decline_booking", lead_id=self.book("declined", "2026-03-16T09:40")["lead_id"])
         self.book("cancelled", "2026-03-16T10:20")
         self.release.tool("garage", "cancel_booking", self.notes["bookings"]["cancelled"]["token"])
         self.book("expired", "2026-03-16T11:00")
@@ -152,7 +154,7 @@ class Recording:
         self.inquire("waiting", "garage", key="order-18")
         self.inquire("removed_business_waiting", "locksmith")
         self.book("pending", "2026-03-17T09:00")
-        self.as_owner("confirm_booking", lead_id=self.book("confirmed_untold", "2026-03-17T09:40"))
+        self.as_owner("confirm_booking", lead_id=self.book("confirmed_untold", "2026-03-17T09:40")["lead_id"])
         cut = {"service": "Cut"}
         wait_until("the calendar is read", lambda: self.release.tool("salon-north", "check_availability", cut)["known"])
         self.book("instant", "2026-03-17T10:00", "salon-north", "Cut")
@@ -172,11 +174,11 @@ class Recording:
         request = {"name": "Ann Lee", "email": f"{name}@customer.example", "message": f"This lead is {name}."}
         return self.send(name, slug, "submit_inquiry", request, key)["lead_id"]
 
-    def book(self, name: str, start: str, slug: str = "garage", service: str = "Oil change") -> str:
+    def book(self, name: str, start: str, slug: str = "garage", service: str = "Oil change", **more: Any) -> Json:
         request = {"service": service, "start": start, "name": "Bo Park", "email": f"{name}@customer.example"}
-        receipt = self.send(f"booking_{name}", slug, "request_booking", request, key=f"booking-{name}")
+        receipt = self.send(f"booking_{name}", slug, "request_booking", request | more, key=f"booking-{name}")
         self.notes["bookings"][name] = {"slug": slug, "token": {"booking_token": receipt["booking_token"]}}
-        return receipt["lead_id"]
+        return receipt
 
     def send(self, name: str, slug: str, action: str, request: Json, key: str | None) -> Json:
         path = f"/{slug}/api/leads/{action}"
@@ -196,11 +198,14 @@ class Recording:
     def wait_for_attempts(self, may_be: str) -> None:
         """Until nothing is pending, or if it may be, until all that is pending has been refused once."""
 
-        def is_settled(delivery: Json) -> bool:
-            return delivery["state"] != "pending" or (may_be == "pending" and delivery["last_error"])
+        def is_settled(deliveries: list[Json]) -> bool:
+            # A booking's later messages wait behind the one that was refused.
+            pending = [one for one in deliveries if one["state"] == "pending"]
+            refusing = {one["destination"] for one in pending if one["last_error"] and may_be == "pending"}
+            return all(one["destination"] in refusing for one in pending)
 
         def all_are_settled() -> bool:
-            return all(is_settled(one) for lead in self.release.leads().values() for one in lead["deliveries"])
+            return all(is_settled(lead["deliveries"]) for lead in self.release.leads().values())
 
         wait_until("every message was tried", all_are_settled)
 

@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 Json = dict[str, Any]
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 
 def wait_until(what: str, condition: Callable[[], object]) -> None:
@@ -65,20 +66,24 @@ class Release:
             process.terminate()
             process.wait()
 
-    def _post(self, path: str, body: str, headers: dict[str, str]) -> Json:
+    def _post(self, path: str, body: str, headers: dict[str, str]) -> tuple[str, str]:
+        """Gives the answer's text, and where it redirects to."""
         connection = HTTPConnection(self._address, timeout=60)
         connection.request("POST", path, body.encode(), {"Accept": "application/json"} | headers)
         response = connection.getresponse()
         text = response.read().decode()
         connection.close()
-        assert response.status == 200, f"{path}: {text}"
-        return json.loads(text)
+        assert response.status < 400, f"{path}: {text}"
+        return text, response.getheader("Location", "")
 
     def post(self, path: str, body: Json, headers: dict[str, str] | None = None) -> Json:
-        return self._post(path, json.dumps(body), {"Content-Type": "application/json"} | (headers or {}))
+        return json.loads(self._post(path, json.dumps(body), {"Content-Type": "application/json"} | (headers or {}))[0])
 
     def post_form(self, path: str, body: Json) -> Json:
-        return self._post(path, urlencode(body), {"Content-Type": "application/x-www-form-urlencoded"})
+        return json.loads(self._post(path, urlencode(body), FORM)[0])
+
+    def redirect_of_form(self, path: str, body: Json) -> str:
+        return self._post(path, urlencode(body), FORM)[1]
 
     def tool(self, endpoint: str, name: str, arguments: Json, key: str | None = None) -> Json:
         call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}

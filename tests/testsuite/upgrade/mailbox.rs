@@ -26,6 +26,12 @@ impl Mailbox {
         mailbox
     }
 
+    pub(super) fn mails_to(&self, address: &str) -> Vec<String> {
+        let (mails, header) = (self.mails.lock().unwrap(), format!("To: {address}"));
+        let is_to = |mail: &&String| mail.lines().any(|line| line == header);
+        mails.iter().filter(is_to).cloned().collect()
+    }
+
     /// The recipient of the mail whose `Message-ID` has that delivery's id.
     pub(super) fn recipient_of(&self, id: &str) -> Option<String> {
         let mails = self.mails.lock().unwrap();

@@ -1,0 +1,2 @@
+name: Salon West
+draft: true

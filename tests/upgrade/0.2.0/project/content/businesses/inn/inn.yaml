@@ -1,0 +1,2 @@
+name: Heron Inns
+website: https://heron.example
