@@ -66,7 +66,6 @@ class Reader:
             r"http://127\.0\.0\.1:8080|https://agents\.example": lambda: self.url,
             r"https://(my-business|plumber)\.example": lambda: self.website,
             "START OF A SLOT": lambda: json.loads(self.printed)["slots"][0]["start"],
-            r"bk_\.\.\.": lambda: json.loads(self.printed)["booking_token"],
             r"shopsign_\.\.\.": lambda: self.printed.strip(),
             "LEAD_ID": self.new_booking,
             "KEY_ID": self.new_key,

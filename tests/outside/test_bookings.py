@@ -140,7 +140,7 @@ def test_from_the_directory_to_a_confirmed_booking(plumber, new_tab, client, mod
     assert call(url, "get_booking", booking_token=receipt["booking_token"])["status"] == "confirmed"
 
     outcome = plumber.mail_to(CUSTOMER["email"])
-    assert "is confirmed" in outcome["Subject"]
+    assert "Booking confirmed" in outcome["Subject"]
     assert_no_free_text(outcome)
     agreed = attached_event(outcome)
     assert (agreed["STATUS"], agreed.start) == ("CONFIRMED", held.start)
@@ -166,6 +166,10 @@ def test_both_calendars_follow_one_event_through_every_change(plumber):
         assert {event["UID"] for event in events} == {f"{receipt['lead_id']}@shopsign"}
         sequences = [event["SEQUENCE"] for event in events]
         assert sequences == sorted(set(sequences))
+    moved = plumber.mail_to(CUSTOMER["email"], 1)
+    old, new = (f"{start.day} {start:%B %Y, %H:%M}" for _, start in steps[1:3])
+    assert re.fullmatch(rf"[^:]+: New time\. Not yet confirmed: {SERVICE}, \w+ {new} \w+", moved["Subject"])
+    assert re.search(rf"Changed from \w+ {old}", body(moved, "plain"))
     assert "Our van broke down" in body(plumber.mail_to(CUSTOMER["email"], 3), "plain")
 
 
@@ -185,7 +189,8 @@ def test_a_cancellation_reaches_the_owner_and_frees_the_slot(plumber, new_tab):
     assert plumber.post("tools/cancel_booking", booking_token=receipt["booking_token"])["status"] == "cancelled"
 
     mail = plumber.mail_to(OWNER, 1)
-    assert "is cancelled" in mail["Subject"]
+    assert "Booking cancelled" in mail["Subject"]
+    assert NAME in mail["Subject"]
     assert NAME in body(mail, "plain")
     withdrawn = attached_event(mail)
     assert (withdrawn["UID"], withdrawn["STATUS"]) == (held["UID"], "CANCELLED")
@@ -204,7 +209,7 @@ def test_the_command_declines_and_the_customer_is_told(plumber):
     receipt = plumber.book()
     run(program("shopsign-runtime"), "bookings", "--store", plumber.runtime.store, "decline", receipt["lead_id"])
     outcome = plumber.mail_to(CUSTOMER["email"])
-    assert "was declined" in outcome["Subject"]
+    assert "Booking declined" in outcome["Subject"]
     assert_no_free_text(outcome)
     assert receipt["start"] in plumber.free_starts()
 

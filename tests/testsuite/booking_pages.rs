@@ -103,7 +103,7 @@ fn a_time_that_was_taken_meanwhile_keeps_what_was_typed_and_a_reload_books_nothi
     server.follow(&cancelled).shows(200, &["is cancelled"]);
     server
         .follow(&taken)
-        .shows(200, &["Your booking", "is cancelled"]);
+        .shows(200, &["Booking cancelled", "is cancelled"]);
     assert_eq!(project.leads().len(), 2);
     assert_eq!(
         server
@@ -148,6 +148,34 @@ fn opening_the_customers_page_changes_nothing_and_its_buttons_do() {
 }
 
 #[test]
+fn a_customer_is_told_where_to_go_and_what_a_move_would_cost() {
+    let (gives_up, is_final) = ("is given up", "before Tuesday 23 February 2027, 06:00 CST");
+    for (keys, said) in [
+        ("  cancel_until: 1 day", [true, true, true]),
+        ("  confirm: instant\nhide_location: true", [false; 3]),
+    ] {
+        let project = Project::with(&format!("address: {{ street: 1 Elm St }}\n{SPA}{keys}"));
+        let server = Timed::at(A_WEEK_BEFORE, &project);
+        let receipt = server.reserve("Cut", TEN, json!({}));
+        let page = |query: &str| {
+            let address = format!("{}{query}", path_of(&receipt["booking_url"]));
+            server.as_browser().get(&address).body
+        };
+        assert!(!page("?change=move").contains(gives_up));
+        let owner = server.with_key(&project.key(&["ace"]));
+        owner.owner_tool("confirm_booking", json!({ "lead_id": receipt["lead_id"] }));
+        let (summary, picker) = (page(""), page("?change=move"));
+        assert!(summary.contains("<h1>Booking confirmed"));
+        let found = [
+            (&summary, "1 Elm St"),
+            (&picker, gives_up),
+            (&picker, is_final),
+        ];
+        assert_eq!(found.map(|(page, text)| page.contains(text)), said);
+    }
+}
+
+#[test]
 fn the_owner_cannot_decline_by_a_second_click_nor_confirm_what_they_have_not_seen() {
     let hook = Receiver::answering("200 OK");
     let project = Project::with(&format!("{SPA}{}", notify(&[&hook])));
@@ -177,7 +205,7 @@ fn the_owner_cannot_decline_by_a_second_click_nor_confirm_what_they_have_not_see
     );
     let press = |fields: &[(&str, &str)]| server.follow(&server.submit(page, fields));
     press(&[("decision", "confirm"), ("seen", seen)])
-        .shows(200, &["nothing was done", "is pending"]);
+        .shows(200, &["role=\"alert\">The customer changed", "is pending"]);
     press(&[("decision", "confirm")]).shows(200, &["is confirmed"]);
     press(&[("decision", "decline")]).shows(200, &["is confirmed", " open>"]);
     press(&[

@@ -428,7 +428,7 @@ fn a_brand_says_what_is_for_its_branches() {
         .business("fern/fern", "name: Fern")
         .business("fern/austin", &format!("{AUSTIN}branch_of: fern"));
     let server = Timed::at(MORNING, &project);
-    for query in ["What are your hours?", "book an appointment"] {
+    for query in ["What are your hours?", "book an appointment", "shampoo"] {
         let found = server.tool(
             "/mcp/fern",
             "search_business_info",
@@ -447,4 +447,19 @@ fn a_brand_says_what_is_for_its_branches() {
     for caution in ["and no branch's", "drops the translations (es)"] {
         assert!(message.contains(caution), "{message}");
     }
+}
+
+#[test]
+fn a_brand_needs_no_hours_or_address_and_is_named_if_it_inherits_what_does_not_suit_it() {
+    let project = Project::new();
+    let branch = format!("{AUSTIN}branch_of: fern\ntimezone: America/Chicago\nhours: 24/7");
+    project
+        .business("fern/fern", "name: Fern")
+        .business("fern/austin", &branch);
+    project.run(&["check", "--strict"]).succeeds();
+    project
+        .business("fern/_defaults", "hours: 24/7")
+        .run(&["check"])
+        .fails()
+        .says("inherited by content/businesses/fern/fern.yaml");
 }

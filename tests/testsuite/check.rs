@@ -229,3 +229,24 @@ fn check_reports_to_programs_and_to_pull_requests() {
     );
     run.says("::error file=agency/content/businesses/a%2Cb.yaml,line=2,col=8::`100%25` is neither yes nor no%0Ahelp:");
 }
+
+#[test]
+fn a_zone_is_suggested_only_for_a_slip_and_one_of_another_country_is_a_warning() {
+    for (zone, country, said) in [
+        (
+            "America/El_Paso",
+            "US",
+            "name a large city of the same zone",
+        ),
+        ("America/Chicgo", "US", "did you mean `America/Chicago`?"),
+        ("New York", "US", "did you mean `America/New_York`?"),
+        ("America/La_Paz", "US", "no part of US keeps the time of"),
+        ("Europe/London", "DE", "no part of DE keeps the time of"),
+        ("Europe/Berlin", "AT", "0 warnings"),
+        ("US/Central", "US", "0 warnings"),
+    ] {
+        let facts = "name: Ace\nemail: a@ace.example\nhours: 24/7";
+        let yaml = format!("{facts}\ntimezone: {zone}\naddress: {{ country: {country} }}");
+        Project::with(&yaml).run(&["check"]).says(said);
+    }
+}

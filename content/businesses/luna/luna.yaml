@@ -4,8 +4,6 @@ summary: Barbershops across Texas, with the same prices in each.
 website: https://lunabarbers.example
 email: hello@lunabarbers.example
 hours_note: Each shop has its own hours.
-service_area:
-  places: [Austin, El Paso]
 translations:
   es:
     summary: Barberías en todo Texas, con los mismos precios en cada una.

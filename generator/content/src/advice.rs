@@ -1,11 +1,26 @@
 //! What an agent or a customer will miss. `check` says it; a build does not.
 
+use std::collections::HashSet;
+
 use super::Business;
+use super::places::zones;
 use super::yaml::{Node, Yaml};
 use crate::diagnostics::{Problem, Report};
 
 /// Warns of each question that no agent could answer about a published business.
-pub fn warn_of_gaps(business: &Business, report: &mut Report) {
+pub fn warn_of_gaps(businesses: &[Business], report: &mut Report) {
+    let brands = businesses.iter().filter_map(|it| it.brand.as_ref());
+    let brands: HashSet<&str> = brands.map(|brand| &*brand.value).collect();
+    for business in businesses {
+        let mut found = Report::default();
+        advise(business, brands.contains(&*business.slug.value), &mut found);
+        found.name_heir(&business.layers.own.at.source.path);
+        report.0.extend(found.0);
+    }
+}
+
+/// A brand's branches say when, where and how it is reached.
+fn advise(business: &Business, is_brand: bool, report: &mut Report) {
     // By the keys as typed, so that a faulty value is not also reported as missing.
     let content = business.layers.merged();
     let gaps = [
@@ -25,17 +40,33 @@ pub fn warn_of_gaps(business: &Business, report: &mut Report) {
             "add an `address`, or a `service_area`",
         ),
     ];
-    for (_, message, help) in gaps
-        .into_iter()
-        .filter(|(keys, ..)| !business.draft && keys.iter().all(|key| content.get(key).is_none()))
-    {
+    for (_, message, help) in gaps.into_iter().filter(|(keys, ..)| {
+        !business.draft && !is_brand && keys.iter().all(|key| content.get(key).is_none())
+    }) {
         report.warn(&business.slug.at, Problem::new(message, help));
     }
+    warn_of_foreign_zone(business, &content, report);
     for note in (business.catalogue.notes.iter()).chain(&business.translations.notes) {
         report.note(&note.at, note.value.clone());
     }
     if business.profile.language.primary() != "en" {
         warn_of_missing_labels(&content, report);
+    }
+}
+
+fn warn_of_foreign_zone(business: &Business, content: &Node, report: &mut Report) {
+    let profile = &business.profile;
+    let country = profile
+        .address
+        .as_ref()
+        .and_then(|it| it.country.as_deref());
+    if let Some((zone, country)) = profile.timezone.as_deref().zip(country)
+        && let Some(typed) = content.get("timezone")
+        && zones::is_foreign(zone, country)
+    {
+        let message = format!("no part of {country} keeps the time of {zone}");
+        let help = "check `timezone` and `address.country`: hours and bookings go by the zone";
+        report.warn(&typed.at, Problem::new(message, help));
     }
 }
 

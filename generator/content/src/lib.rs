@@ -69,8 +69,8 @@ impl Project {
         Self::load_and(root, |_, _| {})
     }
 
-    /// The same, with a further check of each business that could be read.
-    pub fn load_and(root: &Path, check: fn(&Business, &mut Report)) -> (Option<Self>, Report) {
+    /// The same, with a further check of the businesses that could be read.
+    pub fn load_and(root: &Path, check: fn(&[Business], &mut Report)) -> (Option<Self>, Report) {
         Self::read(root, check, None)
     }
 
@@ -81,7 +81,7 @@ impl Project {
 
     fn read(
         root: &Path,
-        check: fn(&Business, &mut Report),
+        check: fn(&[Business], &mut Report),
         edited: Option<&Source>,
     ) -> (Option<Self>, Report) {
         let mut report = Report::default();
@@ -107,9 +107,7 @@ impl Project {
             report.0.extend(found.0);
         }
         report.0.extend(clashes.0);
-        businesses
-            .iter()
-            .for_each(|business| check(business, &mut report));
+        check(&businesses, &mut report);
         report.tidy();
         let project = site
             .filter(|_| report.count(Severity::Error) == 0)

@@ -73,7 +73,9 @@ impl Sources {
         let layers = self
             .defaults
             .under(yaml::parse(&text.own, report)?, &text.own.path)?;
-        let business = Business::read(layers, text.slug.clone(), &self.root, report)?;
+        let business = Business::read(layers, text.slug.clone(), &self.root, report);
+        report.name_heir(&text.own.path);
+        let business = business?;
         self.site
             .iter()
             .for_each(|(site, _)| unheard::warn(site, &business, report));

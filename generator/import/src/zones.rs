@@ -4,14 +4,13 @@ use std::sync::LazyLock;
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
+use shopsign_content::places::zones::zones_of;
 use shopsign_content::read::Scalar;
 use shopsign_content::values::{Country, Timezone};
 use tzf_rs::EmbeddedFinder;
 
 use crate::listing::{Listing, degrees};
 
-/// A country's code and its zones on each line, as in the tz database's `zone.tab`.
-const BY_COUNTRY: &str = include_str!("zones.txt");
 /// In degrees. The map's borders are right to a third of this.
 const NEAR: f64 = 0.003;
 
@@ -27,17 +26,7 @@ pub(crate) struct Located {
 
 /// By its coordinates, or by a country whose clocks all agree.
 pub(crate) fn of(listing: &Listing, country: Option<&Country>) -> Located {
-    let line = |country: &Country| {
-        BY_COUNTRY
-            .lines()
-            .find_map(|it| it.strip_prefix(&**country))
-    };
-    let own = Vec::from_iter(
-        country
-            .and_then(line)
-            .unwrap_or_default()
-            .split_whitespace(),
-    );
+    let own = country.map(|it| zones_of(it)).unwrap_or_default();
     let only = own
         .first()
         .filter(|first| own.iter().all(|other| keep_the_same_time(first, other)));

@@ -26,6 +26,7 @@ pub(super) fn render(theme: &Theme, code: &Language) -> Result<manifest::Languag
     Ok(manifest::Language {
         parts: PageParts {
             style: format!("<style>{}</style>\n", style::of_parts(theme)?),
+            alert: part("alert")?,
             step: part("step")?,
             choice: part("choice")?,
             times: part("times")?,

@@ -123,6 +123,9 @@ pub(super) fn of(
                 .and_then(|phone| phone.dialled.clone()),
             email: profile.email.as_deref().map(String::from),
         },
+        address: (profile.address.as_ref())
+            .filter(|address| address.street.is_some())
+            .map(|address| address.joined_by(words.get("comma"))),
         response_time: profile.response_time.as_deref().map(String::from),
         lead_prefix: business.lead_prefix.clone(),
         actions: forms::worded(&business.actions, words),

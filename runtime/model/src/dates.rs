@@ -32,15 +32,21 @@ pub fn day(date: Date, words: &Words) -> String {
     .say(words)
 }
 
+/// Such as "CST", or "UTC+04" for one of the many zones that have no letters.
+pub fn zone_at(time: Timestamp, zone: &TimeZone) -> String {
+    let info = zone.to_offset_info(time);
+    let is_offset = info.abbreviation().starts_with(['+', '-']);
+    format!(
+        "{}{}",
+        if is_offset { "UTC" } else { "" },
+        info.abbreviation()
+    )
+}
+
 /// Such as "Monday 1 March 2027, 10:00 CST".
 pub fn moment(time: Timestamp, zone: &TimeZone, words: &Words) -> String {
     let local = time.to_zoned_datetime(zone.clone());
-    // Many zones have no letters, but only an offset.
-    let clock = local
-        .strftime("%H:%M %Z")
-        .to_string()
-        .replace(" +", " UTC+")
-        .replace(" -", " UTC-");
+    let clock = format!("{} {}", local.strftime("%H:%M"), zone_at(time, zone));
     if words.find("months").is_none() {
         // The words that 0.1.0 stored with a booking.
         return format!("{} {} {clock}", local.weekday().say(words), local.date());

@@ -104,6 +104,7 @@ phrases! {
     NoMatch { business: String } = "no_match",
     MoreResults { total: usize } = "more_results",
     UseTool { tool: String } = "use_tool",
+    AskABranch = "no_match_branch",
     AskThrough { action: String } = "no_match_use",
     AskDirectly { contact: Contact } = "no_match_ask",
 
@@ -211,6 +212,7 @@ phrases! {
     NotAskedFor { name: String } = "mail_extra",
     ReplyToThis = "mail_reply",
     ReplyToBusiness = "mail_reply_business",
+    AddressLabel = "address",
     PhoneLabel = "phone",
     EmailLabel = "email",
     TestMail { business: String } = "mail_test",
@@ -240,6 +242,12 @@ phrases! {
     Reminder = "booking_reminder",
     NoLongerYours = "booking_handed_over",
     ChangedMeanwhile = "booking_stale",
+    IsPending = "booking_is_pending",
+    IsConfirmed = "booking_is_confirmed",
+    IsDeclined = "booking_is_declined",
+    IsCancelled = "booking_is_cancelled",
+    IsExpired = "booking_is_expired",
+    IsMoved = "booking_is_moved",
     BookingPending { service: String, time: String, until: String } = "booking_pending",
     BookingConfirmed { service: String, time: String } = "booking_confirmed",
     BookingDeclined { service: String, time: String } = "booking_declined",
@@ -268,6 +276,8 @@ phrases! {
     LaterDays = "pick_later",
     SeatsLeft { seats: usize } = "pick_seats",
     LargerParty = "pick_larger",
+    MoveGivesUp = "pick_gives_up",
+    MoveIsFinal { before: String } = "pick_final",
     ChangeTheTime = "pick_move",
 }
 

@@ -26,6 +26,7 @@ pub struct Details {
     pub(crate) contact: Contact,
     /// The same in one phrase, as 0.1.0 stored them.
     pub(crate) ways_in: Option<String>,
+    pub(crate) address: Option<String>,
     pub(crate) language: String,
     /// In which its time was agreed.
     pub(crate) timezone: String,
@@ -77,6 +78,7 @@ impl Details {
             business_name: business.name.clone(),
             contact: business.contact.clone(),
             ways_in: None,
+            address: business.address.clone(),
             language: business.language.clone(),
             timezone: if keeps_its_time {
                 business.zone_name().into()
@@ -195,6 +197,17 @@ impl Details {
         }
     }
 
+    /// Its status as a heading.
+    pub(crate) fn status(&self, booking: &Booking) -> String {
+        self.say(match booking.status {
+            BookingStatus::Pending => Phrase::IsPending,
+            BookingStatus::Confirmed => Phrase::IsConfirmed,
+            BookingStatus::Declined => Phrase::IsDeclined,
+            BookingStatus::Cancelled => Phrase::IsCancelled,
+            BookingStatus::Expired => Phrase::IsExpired,
+        })
+    }
+
     /// One sentence on where a booking stands.
     pub(crate) fn standing(&self, booking: &Booking) -> String {
         let (service, time) = (self.what(booking), self.for_people(booking.start));
@@ -249,6 +262,7 @@ impl Details {
         } = self.contact.clone();
         let phones = Phones(Vec::from_iter(phone.clone().map(|shown| (shown, dialled))));
         let rows = self.rows_of([
+            (Phrase::AddressLabel, self.address.clone()),
             (Phrase::PhoneLabel, phone),
             (Phrase::EmailLabel, email),
             (Phrase::ContactLabel, self.ways_in.clone()),

@@ -99,6 +99,10 @@ impl Details {
             ("business".into(), booking.business.as_str().into()),
         ]);
         self.add_to(&mut notice, booking, now);
+        if !self.customer_name.is_empty() {
+            notice.title += &format!(" ({})", self.customer_name);
+        }
+        notice.rows[0].1 += &self.former_time(news);
         notice.rows[0]
             .1
             .extend(advice.map(|advice| format!(" {advice}")));
@@ -161,7 +165,10 @@ impl Details {
         let is_active = booking.status.is_active();
         let (contact, phones) = self.contact_rows();
         let first = self.rows_of([
-            (Phrase::BookingLabel, Some(self.standing(booking))),
+            (
+                Phrase::BookingLabel,
+                Some(self.standing(booking) + &self.former_time(news)),
+            ),
             (Phrase::ReasonLabel, self.reason.clone()),
         ]);
         let token = self.rows_of([(Phrase::TokenLabel, is_active.then(|| booking.token.clone()))]);
@@ -195,11 +202,10 @@ impl Details {
             .collect()
     }
 
+    /// An inbox shows only the start of a subject, so that has the news and the time that holds.
     fn notice(&self, booking: &Booking, news: News) -> Notice {
         let headline = match news {
-            News::Moved { from } => Some(Phrase::MovedFrom {
-                time: self.for_people(from),
-            }),
+            News::Moved { .. } => Some(Phrase::IsMoved),
             News::Corrected => Some(Phrase::NotesChanged),
             News::Conflict => Some(Phrase::PleaseCheck),
             News::Reminder => Some(Phrase::Reminder),
@@ -208,15 +214,26 @@ impl Details {
         let headline = headline
             .map(|phrase| self.say(phrase) + " ")
             .unwrap_or_default();
+        let (what, time) = (self.what(booking), self.for_people(booking.start));
+        let gist = match self.status(booking) {
+            // The words that 0.1.0 stored with a booking have no headings.
+            status if status.is_empty() => self.standing(booking),
+            status => format!("{status}: {what}, {time}"),
+        };
         Notice {
             language: self.language.clone(),
-            title: format!(
-                "{}: {headline}{}",
-                self.business_name,
-                self.standing(booking)
-            ),
+            title: format!("{}: {headline}{gist}", self.business_name),
             ..Notice::default()
         }
+    }
+
+    /// A sentence to add, after a space, on the time that it had.
+    fn former_time(&self, news: News) -> String {
+        let News::Moved { from } = news else {
+            return String::new();
+        };
+        let time = self.for_people(from);
+        format!(" {}", self.say(Phrase::MovedFrom { time }))
     }
 }
 

@@ -46,7 +46,7 @@ pub(super) fn words_about_bookings(business: &Business) -> Words {
     let is_needed = |key: &str| {
         key.starts_with("booking_")
             || dates::KEYS.contains(&key)
-            || ["phone", "email"].contains(&key)
+            || ["address", "phone", "email"].contains(&key)
     };
     let all = business.wording.words.0.iter();
     let needed = all.filter(|(key, _)| is_needed(key));

@@ -3,10 +3,11 @@
 //! Its address may have been mailed to a stranger, so it shows nothing that the customer wrote.
 
 use shopsign_model::Object;
-use shopsign_model::booking::Move;
-use shopsign_model::manifest::Slot;
+use shopsign_model::booking::{BookingStatus, Move};
+use shopsign_model::manifest::{BookingRules, Slot};
 use shopsign_model::phrases::{Phrase, Say};
 use shopsign_model::refusal::{ErrorKind, Fault, Refusal};
+use shopsign_model::slots::later;
 
 use super::page::{Page, Pages};
 use super::picker::Picker;
@@ -135,16 +136,31 @@ impl View<'_> {
         let form = picked
             .times
             .map(|times| pages.parts.reschedule.fill(&[("times", Slot::Raw(&times))]));
+        let why_not = refusal.map(|refusal| match issue {
+            Some(_) => pages.say(Phrase::NotMoved),
+            None => refusal.sentences.say(pages.words),
+        });
         Some(Page {
             title: pages.say(Phrase::ChangeTheTime),
             message: self.details.standing(self.booking),
-            note: match refusal {
-                Some(_) if issue.is_some() => pages.say(Phrase::NotMoved),
-                Some(refusal) => refusal.sentences.say(pages.words),
-                None => String::new(),
-            },
-            html: picked.steps + &form.unwrap_or_default(),
+            note: self.costs_of_moving(picker.rules),
+            html: pages.alert(why_not) + &picked.steps + &form.unwrap_or_default(),
         })
+    }
+
+    /// What cannot be undone, a line each.
+    fn costs_of_moving(&self, rules: &BookingRules) -> String {
+        let (status, _) = self.desk.first_status(rules, self.booking.start);
+        let gives_up =
+            self.booking.status == BookingStatus::Confirmed && status == BookingStatus::Pending;
+        let before = self
+            .details
+            .for_people(later(self.desk.now, rules.cancel_until));
+        let costs = [
+            gives_up.then_some(Phrase::MoveGivesUp),
+            (rules.cancel_until > rules.notice).then_some(Phrase::MoveIsFinal { before }),
+        ];
+        Vec::from_iter(costs.into_iter().flatten().map(|cost| self.pages.say(cost))).join("\n")
     }
 
     fn summary(&self, refusal: Option<&Refusal>) -> Page {
@@ -152,7 +168,8 @@ impl View<'_> {
         let bar = self.desk.bar_to_changes(booking);
         let (mut rows, phones) = self.details.contact_rows();
         rows.push((pages.say(Phrase::ReferenceLabel), booking.lead_id.clone()));
-        let mut html = String::new();
+        let why_not = refusal.map(|_| pages.say(bar.clone().unwrap_or(Phrase::TryAgain)));
+        let mut html = pages.alert(why_not);
         if bar.is_none() {
             rows.push((pages.say(Phrase::TokenLabel), booking.token.clone()));
             if self.can_move() {
@@ -163,15 +180,15 @@ impl View<'_> {
         }
         let is_new = self.asked.contains_key("thanks") && booking.status.is_active();
         Page {
-            title: pages.say(if is_new {
-                Phrase::Thanks
+            title: if is_new {
+                pages.say(Phrase::Thanks)
             } else {
-                Phrase::YourBooking
-            }),
+                self.details.status(booking)
+            },
             message: self.details.state(booking).message,
             note: match bar {
+                _ if refusal.is_some() => String::new(),
                 Some(Phrase::TooLateToChange) => pages.say(Phrase::TooLateToChange),
-                _ if refusal.is_some() => pages.say(bar.unwrap_or(Phrase::TryAgain)),
                 Some(_) => String::new(),
                 None => pages.say(Phrase::KeepThisPage),
             },

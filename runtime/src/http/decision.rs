@@ -92,17 +92,13 @@ fn page(pages: &Pages<'_>, desk: &Desk<'_>, booking: &Booking, query: &Sent) -> 
             .fill(&[("open", Slot::Raw(open)), ("seen", Slot::Raw(&seen))]),
         _ => String::new(),
     };
-    let notes = [
-        query
-            .only("moved")
-            .map(|_| pages.say(Phrase::ChangedMeanwhile)),
-        details.call_to_phone(booking),
-    ];
+    let stale = query.only("moved").map(|_| Phrase::ChangedMeanwhile);
+    let alert = pages.alert(stale.map(|why| pages.say(why)));
     let rows = [details.private_rows(booking), details.rows.clone()].concat();
     Page {
-        title: pages.say(Phrase::BookingLabel),
+        title: details.status(booking),
         message: details.standing(booking),
-        note: Vec::from_iter(notes.into_iter().flatten()).join("\n"),
-        html: pages.facts(&rows, &details.phones) + &buttons,
+        note: details.call_to_phone(booking).unwrap_or_default(),
+        html: alert + &pages.facts(&rows, &details.phones) + &buttons,
     }
 }

@@ -74,6 +74,12 @@ impl<'a> Pages<'a> {
         self.parts.facts.fill(&[("rows", Slot::Raw(&rows))])
     }
 
+    /// Why what was asked was not done, as HTML.
+    pub(super) fn alert(&self, why: Option<String>) -> String {
+        why.map(|text| self.parts.alert.fill(&[("text", Slot::Escaped(&text))]))
+            .unwrap_or_default()
+    }
+
     pub(super) fn hidden(&self, name: &str, value: &str) -> String {
         self.parts.hidden.fill(&[
             ("name", Slot::Escaped(name)),

@@ -111,7 +111,9 @@ pub(super) async fn tool(
     request: &Request,
 ) -> Response {
     let Some(entry) = find_built_in(&public::CATALOGUE, business, name) else {
-        return reply::not_found("No such tool.");
+        let offered = public::CATALOGUE.offered(business).map(|it| it.about.name);
+        let names = Vec::from_iter(offered).join(", ");
+        return reply::not_found(&format!("No such tool. This business has: {names}."));
     };
     let posted = match read_posted(request).await {
         Ok(posted) => posted,

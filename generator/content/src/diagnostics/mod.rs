@@ -152,6 +152,13 @@ impl Report {
             .count()
     }
 
+    /// Says whose file that is, in each problem that lies in the defaults above it.
+    pub(crate) fn name_heir(&mut self, path: &str) {
+        for found in self.0.iter_mut().filter(|it| it.at.source.path != path) {
+            found.problem.help += &format!(" (inherited by {path})");
+        }
+    }
+
     /// Orders by place, and drops the repeats that come from text which several businesses share.
     pub fn tidy(&mut self) {
         let mut seen = HashSet::new();
@@ -159,7 +166,7 @@ impl Report {
             seen.insert((
                 found.at.source.path.clone(),
                 found.at.range.start,
-                found.problem.clone(),
+                found.problem.message.clone(),
             ))
         });
         self.0.sort_by(|a, b| {

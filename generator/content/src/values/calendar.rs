@@ -1,6 +1,7 @@
 //! Time zones, dates and durations.
 
 use jiff::civil::Date;
+use shopsign_model::manifest::comparable;
 use std::collections::BTreeSet;
 
 use super::{Duration, text_type};
@@ -27,18 +28,19 @@ impl Scalar for Timezone {
         {
             return Ok(Self(name.into()));
         }
-        let known: Vec<String> = jiff::tz::db()
-            .available()
-            .map(|name| name.to_string())
+        // A like name is seldom a like clock, so only a slip of the fingers gets a suggestion.
+        let city = |name: &str| comparable(name.rsplit('/').next().unwrap_or(name));
+        let typed = city(text);
+        let known = jiff::tz::db().available().map(|name| name.to_string());
+        let nearest = known
             .filter(|name| is_place(name))
-            .collect();
-        let otherwise = "name the zone by its city, such as `America/Chicago` or `Europe/Berlin`";
-        Err(Problem::unknown(
-            "time zone",
-            text,
-            known.iter().map(String::as_str),
-            otherwise,
-        ))
+            .map(|name| (strsim::damerau_levenshtein(&city(&name), &typed), name))
+            .min();
+        let help = match nearest {
+            Some((0..=1, name)) => format!("did you mean `{name}`?"),
+            _ => "name a large city of the same zone, such as `America/Chicago`".into(),
+        };
+        Err(Problem::new(format!("unknown time zone `{text}`"), help))
     }
 
     fn examples() -> Vec<&'static str> {

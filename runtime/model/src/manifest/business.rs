@@ -61,6 +61,8 @@ pub struct Business {
     pub page_headers: PageHeaders,
     /// Other ways in, for when a call fails.
     pub contact: Contact,
+    /// On one line, if its street is public.
+    pub address: Option<String>,
     /// Completes "usually answers …".
     pub response_time: Option<String>,
     /// Starts each lead's id.

@@ -22,6 +22,8 @@ pub struct Language {
 pub struct PageParts {
     /// The `<style>` element for all of these.
     pub style: String,
+    /// Says that what was asked was not done. It has `text`.
+    pub alert: Template,
     /// One step of the picker. It has `id`, `title`, `items` and `note`.
     pub step: Template,
     /// A link in a step. It has `url`, `above`, `label` and `current`.

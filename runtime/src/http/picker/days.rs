@@ -5,7 +5,7 @@ use jiff::{Timestamp, ToSpan};
 use shopsign_model::dates;
 use shopsign_model::manifest::Slot;
 use shopsign_model::phrases::{Phrase, Say};
-use shopsign_model::slots::{Offer, Opening};
+use shopsign_model::slots::{Offer, Opening, earlier};
 
 use super::{Choice, Chosen, Pages, Picker};
 
@@ -110,6 +110,10 @@ impl Picker<'_> {
         let free = offer
             .free(self.midnight(day), end)
             .filter(|opening| opening.at < end);
+        // The clocks may change during the day.
+        let mut zone_names =
+            Vec::from([self.midnight(day), earlier(end, 1)].map(|it| dates::zone_at(it, &zone)));
+        zone_names.dedup();
         let times = parts.times.fill(&[
             ("title", Slot::Escaped(&dates::day(day, words))),
             ("items", Slot::Raw(&free.map(time).collect::<String>())),
@@ -117,10 +121,7 @@ impl Picker<'_> {
                 "error",
                 Slot::Escaped(self.fault.as_deref().unwrap_or_default()),
             ),
-            (
-                "zone",
-                Slot::Escaped(&business.zone_name().replace('_', " ")),
-            ),
+            ("zone", Slot::Escaped(&zone_names.join(" / "))),
         ]);
         let hidden = chosen
             .iter()

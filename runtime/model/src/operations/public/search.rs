@@ -153,6 +153,8 @@ fn no_match<'a>(call: &'a Call<'a>, cautions: Vec<Phrase>) -> Found<'a> {
     let nothing = Phrase::NoMatch {
         business: business.name.clone(),
     };
+    let elsewhere = business.branches.is_some().then_some(Phrase::AskABranch);
+    let sentences = [nothing].into_iter().chain(cautions).chain(elsewhere);
     let cut = |title: &'a str| {
         title
             .char_indices()
@@ -172,6 +174,6 @@ fn no_match<'a>(call: &'a Call<'a>, cautions: Vec<Phrase>) -> Found<'a> {
                 .collect(),
         ),
         topics_total: (total > MOST_TOPICS).then_some(total),
-        message: call.say(&Vec::from_iter([nothing].into_iter().chain(cautions).chain(advice))[..]),
+        message: call.say(&Vec::from_iter(sentences.chain(advice))[..]),
     }
 }
