@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use shopsign_model::search::{Fact, SearchIndex};
 
-use crate::fixture::Project;
+use crate::fixture::{Project, SPA};
 
 const PLUMBER: &str = "\
 name: Ace Plumbing
@@ -237,5 +237,20 @@ proptest! {
         if let Ok(index) = serde_json::from_value::<SearchIndex>(saved) {
             prop_assert!(index.ranked("free parkign for dogs").iter().all(|&(at, score)| at < kept && score.is_finite()));
         }
+    }
+}
+
+#[test]
+fn the_staff_are_found_in_each_language() {
+    let yaml = format!("{SPA}translations: {{ es: {{ name: Balneario Ace }} }}");
+    let project = Project::with(&yaml);
+    let server = project.serve();
+    for query in ["Who is on your team?", "¿Qué estilistas tienen?"] {
+        let found = server.tool(
+            "/mcp/ace",
+            "search_business_info",
+            json!({ "query": query }),
+        );
+        assert_eq!(found["results"][0]["text"], "Maria\nJo", "{found}");
     }
 }

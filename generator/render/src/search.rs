@@ -63,6 +63,7 @@ pub(super) fn index(
     entries.add_hours(profile, &facts);
     entries.add_family(family, profile, &facts);
     entries.add_essentials(profile, &facts);
+    entries.add_staff(business);
     SearchIndex::build(&profile.language, entries.list)
         .about(&profile.name, &trade(profile))
         .priced(by_price)
@@ -253,6 +254,14 @@ impl Entries<'_> {
                 fact.lapsing = Lapsing::new(lapsing::lines(&fact.text, rows.iter()));
             }
         }
+    }
+
+    fn add_staff(&mut self, business: &Business) {
+        let staff = business.booking.iter().flat_map(|rules| &rules.staff);
+        let names = staff.clone().take(MOST_LISTED);
+        let lines = names.map(|member| Some(member.label.name.clone()));
+        let more = self.more_than_listed(staff.count());
+        self.add_worded("booking", ["staff", "search_staff"], lines.chain([more]));
     }
 
     fn add_essentials(&mut self, profile: &Profile, facts: &Facts<'_>) {

@@ -86,6 +86,8 @@ search_address: where located location directions find
 search_area: serve cover come travel zip postcode
 search_credentials: licensed insured certified qualified
 search_booking: booking reserve reservation appointment
+staff: "Staff"
+search_staff: "team"
 search_classes: "class timetable schedule when start"
 search_about: "owner family history founded established years experience"
 bookable: "These can be booked: {0}"

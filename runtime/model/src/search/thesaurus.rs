@@ -13,7 +13,7 @@ pub(super) static THESAURUS: LazyLock<Thesaurus> =
 #[derive(Default)]
 pub(super) struct Thesaurus {
     /// Where each known word's relations lie in `related`.
-    entries: TermMap<Range<usize>>,
+    entries: TermMap<Range<u32>>,
     related: Vec<(Term, f32)>,
     /// The words that have relations, by first letter, for mending typos.
     by_initial: [(Spellings, Vec<Term>); 26],
@@ -37,34 +37,43 @@ impl Thesaurus {
                 .parse()
                 .map_or(0.0, |digit: u8| f32::from(digit) / 9.0)
         };
-        let mut pairs = Vec::new();
-        for (word, rest) in lines() {
-            for (closeness, other) in rest.split(' ').filter_map(|pair| pair.split_at_checked(1)) {
-                let (word, other, closeness) = (stem(word), stem(other), ninths(closeness));
-                pairs.extend([(word, other, closeness), (other, word, closeness)]);
+        let each_pair = |visit: &mut dyn FnMut(Term, (Term, f32))| {
+            for (word, rest) in lines() {
+                let pairs = rest.split(' ').filter_map(|pair| pair.split_at_checked(1));
+                for (closeness, other) in pairs {
+                    let (word, other, closeness) = (stem(word), stem(other), ninths(closeness));
+                    visit(word, (other, closeness));
+                    visit(other, (word, closeness));
+                }
             }
+        };
+        // Counted first and then put in place, since a list to sort would double the memory.
+        let mut entries = TermMap::from_iter(stems.values().map(|&term| (term, 0..0)));
+        each_pair(&mut |term, _| entries.entry(term).or_default().end += 1);
+        let mut total = 0;
+        for range in entries.values_mut() {
+            total += std::mem::replace(range, total..total).end;
         }
-        pairs.sort_unstable_by_key(|&(word, ..)| word);
-        let related = pairs
-            .iter()
-            .map(|&(_, other, closeness)| (other, closeness))
-            .collect();
+        let mut related = vec![(Term::EMPTY, 0.0); total as usize];
+        each_pair(&mut |term, relation| {
+            let range = entries.entry(term).or_default();
+            related[range.end as usize] = relation;
+            range.end += 1;
+        });
         let mut thesaurus = Self {
+            entries,
             related,
             ..Self::default()
         };
         for (word, _) in lines() {
             let term = stem(word);
-            let related = pairs.partition_point(|pair| pair.0 < term)
-                ..pairs.partition_point(|pair| pair.0 <= term);
-            if let Some((spellings, terms)) =
-                initial(word).and_then(|at| thesaurus.by_initial.get_mut(at))
-                && !related.is_empty()
+            if !thesaurus.related(term).is_empty()
+                && let Some((spellings, terms)) =
+                    initial(word).and_then(|at| thesaurus.by_initial.get_mut(at))
             {
                 spellings.push(word);
                 terms.push(term);
             }
-            thesaurus.entries.insert(term, related);
         }
         thesaurus
     }
@@ -77,7 +86,7 @@ impl Thesaurus {
     pub(super) fn related(&self, term: Term) -> &[(Term, f32)] {
         self.entries
             .get(&term)
-            .and_then(|range| self.related.get(range.clone()))
+            .and_then(|range| self.related.get(range.start as usize..range.end as usize))
             .unwrap_or_default()
     }
 

@@ -1,6 +1,6 @@
 //! Pairs days with times, in either order.
 
-use crate::hours::{DAY, Days, Join, Rule, State, TimeSpan};
+use crate::hours::{DAY, Days, Join, Rule, State, TimeSpan, Weekdays};
 
 use super::cursor::Cursor;
 use super::days::{self, starts_days};
@@ -13,10 +13,11 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Result<Vec<Rule>, Problem> {
     let mut rules = Vec::new();
     let mut join = Join::Replace;
     while !cursor.rest.is_empty() {
-        rules.push(Rule {
+        let rule = Rule {
             join,
             ..rule(cursor, rules.last())?
-        });
+        };
+        add(&mut rules, rule, cursor)?;
         join = separator(cursor);
     }
     if rules.iter().all(|rule| {
@@ -28,6 +29,35 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Result<Vec<Rule>, Problem> {
         ));
     }
     Ok(rules)
+}
+
+/// To OpenStreetMap, times with no days are for every day. People mean the days before them.
+fn add(rules: &mut Vec<Rule>, mut rule: Rule, cursor: &Cursor<'_>) -> Result<(), Problem> {
+    let has_days = |rule: &Rule| rule.days != Days::default();
+    let is_shift = |rule: &Rule| rule.state == State::Open && !rule.times.is_empty();
+    let adds_times = rule.join == Join::Add && !rule.times.is_empty();
+    match rules.last_mut() {
+        _ if has_days(&rule) => {}
+        Some(previous) if has_days(previous) && !cursor.exact && rule.comment.is_none() => {
+            if adds_times && is_shift(previous) && is_shift(&rule) {
+                previous.times.append(&mut rule.times);
+                return Ok(());
+            }
+            if cursor.rest.is_empty() {
+                return Err(Problem::new(
+                    "the last times in these hours name no days",
+                    "put days before them, or join split shifts with `,`",
+                ));
+            }
+        }
+        _ => {}
+    }
+    // Printed with no days, they would read as more times of the rule before.
+    if adds_times && !has_days(&rule) {
+        rule.days.weekdays = Weekdays::ALL;
+    }
+    rules.push(rule);
+    Ok(())
 }
 
 fn separator(cursor: &mut Cursor<'_>) -> Join {
@@ -111,15 +141,6 @@ fn rule(cursor: &mut Cursor<'_>, previous: Option<&Rule>) -> Result<Rule, Proble
                 "put the days first, and `;` between rules",
             ));
         }
-    } else if previous.is_some_and(|previous| previous.days != Days::default())
-        && cursor.rest.is_empty()
-        && !cursor.exact
-        && rule.comment.is_none()
-    {
-        return Err(Problem::new(
-            "the last times in these hours name no days",
-            "put days before them, or join split shifts with `,`",
-        ));
     }
     Ok(rule)
 }

@@ -58,6 +58,14 @@ fn hours_are_read_as_people_type_them() {
         ("Monday to Friday, 9 a.m. – 5.30 p.m.", "Mo-Fr 09:00-17:30"),
         ("Mo-fr 10-18;sa 10-17", "Mo-Fr 10:00-18:00; Sa 10:00-17:00"),
         ("11am-2am", "11:00-02:00"),
+        (
+            "Mon 9am-12pm | 1pm-5pm | Tue 9am-12pm",
+            "Mo 09:00-12:00,13:00-17:00; Tu 09:00-12:00",
+        ),
+        (
+            "Mo 09:00-17:00 open, 13:00-14:00 off",
+            "Mo 09:00-17:00, Mo-Su 13:00-14:00 off",
+        ),
         ("Sat noon to midnight", "Sa 12:00-24:00"),
         ("Open 24 hours", "24/7"),
         ("closed", "off"),
