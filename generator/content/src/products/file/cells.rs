@@ -3,12 +3,15 @@
 use shopsign_model::manifest::Hash;
 
 use super::columns::{Column, Format, Header};
-use crate::plain_text::{folded, is_placeholder};
+use crate::plain_text::{folded, from_html, is_placeholder, shortened};
+use crate::products::LONGEST_NAME;
 use crate::sheet::Row;
 
 /// A spreadsheet writes these in its own language when it saves a file again.
 const YES: &str = "1 true yes y wahr ja vrai oui verdadero si vero verdadeiro sim waar";
 const NO: &str = "0 false no n falsch nein faux non falso nao onwaar nee";
+/// In bytes. Parsing HTML takes longer than its length where it is nested deeply.
+pub(super) const LONGEST_HTML: usize = 32 * 1024;
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -80,4 +83,12 @@ pub(super) fn is_one_of(cell: &str, words: &str) -> bool {
 pub(super) fn yes_or_no(cell: &str) -> Option<bool> {
     let is_yes = is_one_of(cell, YES);
     (is_yes || is_one_of(cell, NO)).then_some(is_yes)
+}
+
+/// A cell as one short line of text.
+pub(super) fn name(cell: &str) -> String {
+    shortened(
+        &from_html(&cell[..cell.floor_char_boundary(LONGEST_HTML)]),
+        LONGEST_NAME,
+    )
 }

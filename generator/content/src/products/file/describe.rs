@@ -1,35 +1,25 @@
 //! Reads what the rows of a product say. Nothing leaves a file but what is read here.
 
-use std::collections::BTreeSet;
-
 use rayon::prelude::*;
-use shopsign_model::allergens::{Allergens, Declaration};
-use shopsign_model::products::{Attribute, Item, Product, attribute_key};
+use shopsign_model::allergens::Declaration;
+use shopsign_model::products::{Item, Product};
 
-use super::cells::Line;
+use super::cells::{LONGEST_HTML, Line, name};
 use super::columns::{Column, Format, split_currency};
 use super::faults::Faults;
-use super::groups::{self, Group};
+use super::further::Further;
+use super::groups::Group;
 use super::table::Table;
 use super::{prices, stock};
 use crate::diagnostics::Problem;
-use crate::plain_text::{excerpt, folded, from_html, is_placeholder, shortened};
+use crate::plain_text::{excerpt, from_html};
 use crate::products::skus::Unsettled;
-use crate::products::{LONGEST_NAME, Listed, MOST_ATTRIBUTES, Seller, category, declarations};
+use crate::products::{Listed, MOST_ATTRIBUTES, Seller, category, declarations};
 use crate::read::Scalar;
 use crate::values::{Price, WebUrl};
 
-/// In bytes. Parsing HTML takes longer than its length where it is nested deeply.
-const LONGEST_HTML: usize = 32 * 1024;
 /// In characters.
 const LONGEST_DESCRIPTION: usize = 5_000;
-
-fn name(cell: &str) -> String {
-    shortened(
-        &from_html(&cell[..cell.floor_char_boundary(LONGEST_HTML)]),
-        LONGEST_NAME,
-    )
-}
 
 /// All that skus and stock follow from.
 pub(super) fn outline(table: &Table, group: &Group<'_>, faults: &mut Faults<'_>) -> Unsettled {
@@ -120,14 +110,7 @@ fn categories(lead: Line<'_>) -> Vec<String> {
 pub(super) struct Describer<'a> {
     table: &'a Table,
     seller: &'a Seller<'a>,
-    /// Each name in `product_attributes`, with its key and the place of any column that it names.
-    published: Vec<(&'a str, String, Option<usize>)>,
-}
-
-/// Shopify adds where a field is kept: `Fabric (product.metafields.shopify.fabric)`.
-fn names_of(heading: &str) -> impl Iterator<Item = &str> {
-    let short = heading.split_once(" (").map(|(name, _)| name);
-    [heading].into_iter().chain(short)
+    pub(super) further: Further<'a>,
 }
 
 impl<'a> Describer<'a> {
@@ -143,36 +126,10 @@ impl<'a> Describer<'a> {
                 format!("its prices are in {stated}, and the business's `currency` is {own}");
             faults.error_in_file(Problem::new(message, "correct one of the two"));
         }
-        let mut published = Vec::new();
-        for name in seller.attributes.iter().take(MOST_ATTRIBUTES + 1) {
-            let key = attribute_key(name);
-            let named = |nth: usize| {
-                let is_named = |heading: &String| {
-                    names_of(heading)
-                        .nth(nth)
-                        .is_some_and(|it| attribute_key(it) == key)
-                };
-                header.headings.iter().position(is_named)
-            };
-            let place = named(0).or_else(|| named(1));
-            if place.is_some()
-                && [Column::Quantity, Column::Availability]
-                    .iter()
-                    .any(|&it| header.place_of(it) == place)
-            {
-                let message = format!(
-                    "`{}` is its stock, of which only `available` is published",
-                    name.value
-                );
-                faults.error_in_file(Problem::new(message, "take it out of `product_attributes`"));
-            }
-            published.push((&*name.value, key, place));
-        }
-        check_for_allergens(table, &published, faults);
         Self {
             table,
             seller,
-            published,
+            further: Further::new(table, seller, faults),
         }
     }
 
@@ -210,11 +167,7 @@ impl<'a> Describer<'a> {
         };
         let declared = [Column::Contains, Column::MayContain, Column::Diets]
             .map(|it| lead.header.place_of(it));
-        let places = self
-            .published
-            .iter()
-            .map(|(.., place)| *place)
-            .chain(declared);
+        let places = self.further.places().chain(declared);
         let shared = Vec::from_iter(places.flatten().filter(|&at| is_shared(at)));
         let variants = group.variants.iter().map(|it| (it.line, &it.options[..]));
         for (item, (line, options)) in product
@@ -236,7 +189,9 @@ impl<'a> Describer<'a> {
                 |column| lead.header.place_of(column).map_or(line, source),
                 faults,
             );
-            item.attributes = self.attributes(lead, options, |at| source(at).at(at));
+            item.attributes = self
+                .further
+                .attributes(lead, options, |at| source(at).at(at));
             if !std::ptr::eq(line.row, lead.row) {
                 let own = url(line, Column::Url, line.get(Column::Url), faults);
                 item.url = own.filter(|own| Some(own) != product.url.as_ref());
@@ -244,115 +199,6 @@ impl<'a> Describer<'a> {
         }
         read.listed.keywords = lead.list(Column::Keywords);
         read
-    }
-
-    /// Its options, and what `product_attributes` names.
-    fn attributes<'c>(
-        &self,
-        lead: Line<'_>,
-        options: &[Attribute],
-        cell_at: impl Fn(usize) -> Option<&'c str>,
-    ) -> Vec<Attribute> {
-        let mut attributes = options.to_vec();
-        let of_product = match lead.format() {
-            Format::WooCommerce if !self.published.is_empty() => groups::attributes_of(lead),
-            _ => Vec::new(),
-        };
-        for (name, key, place) in &self.published {
-            let is_named = |(name, _): &&Attribute| attribute_key(name) == *key;
-            let listed = of_product
-                .iter()
-                .find(is_named)
-                .map(|(_, values)| values.clone());
-            let cell = place
-                .and_then(&cell_at)
-                .filter(|cell| !is_placeholder(cell));
-            let values = cell
-                .map(|cell| cell.split(';').map(String::from).collect())
-                .or(listed);
-            if let (Some(values), None) = (values, attributes.iter().find(is_named)) {
-                attributes.push(((*name).into(), values));
-            }
-        }
-        for (own_name, values) in &mut attributes {
-            *own_name = name(own_name);
-            *values = values
-                .iter()
-                .take(MOST_ATTRIBUTES)
-                .map(|it| name(it))
-                .filter(|it| !it.is_empty())
-                .collect();
-        }
-        attributes.retain(|(_, values)| !values.is_empty());
-        attributes
-    }
-
-    /// All that `product_attributes` could name, and those of them that hold something and are not
-    /// published.
-    pub(super) fn columns(&self) -> (Vec<String>, Vec<String>) {
-        let (table, header) = (self.table, &self.table.header);
-        let options = groups::googles_options(table);
-        let is_left_out = |&at: &usize| {
-            header.meaning_at(at).is_none()
-                && !self.published.iter().any(|(.., place)| *place == Some(at))
-                && !header.headings[at].starts_with("Attribute ")
-                && !header.headings[at].is_empty()
-                && (table.lines()).any(|line| {
-                    line.at(at).is_some()
-                        && !(options.contains(&at) && line.get(Column::Handle).is_some())
-                })
-        };
-        let left_out = (0..header.headings.len()).filter(is_left_out);
-        let mut left_out = Vec::from_iter(left_out.map(|at| header.headings[at].clone()));
-        let mut all = Vec::from_iter(
-            header
-                .headings
-                .iter()
-                .flat_map(|it| names_of(it))
-                .map(String::from),
-        );
-        let attributes = table.lines().flat_map(groups::attributes_of);
-        let attributes = BTreeSet::from_iter(attributes.map(|(name, _)| excerpt(&name)));
-        if header.format == Format::WooCommerce {
-            let is_published =
-                |name: &String| self.published.iter().any(|it| it.1 == attribute_key(name));
-            let unpublished = attributes.iter().filter(|name| !is_published(name));
-            left_out.extend(unpublished.map(|name| format!("{name}, where it is no option")));
-        }
-        all.extend(attributes);
-        (all, left_out)
-    }
-}
-
-/// A column of allergens that is passed over would make an incomplete declaration look whole.
-fn check_for_allergens(
-    table: &Table,
-    published: &[(&str, String, Option<usize>)],
-    faults: &mut Faults<'_>,
-) {
-    let header = &table.header;
-    let is_about_them = |heading: &str| {
-        let is_named = ["allerg", "alerg", "maycontain", "traces"]
-            .iter()
-            .any(|it| folded(heading).contains(it));
-        is_named
-            || heading.split(' ').any(|word| {
-                Allergens::declared_as(word).is_some() && !folded(heading).contains("free")
-            })
-    };
-    for (at, heading) in header.headings.iter().enumerate() {
-        let is_read =
-            header.meaning_at(at).is_some() || published.iter().any(|it| it.2 == Some(at));
-        if !is_read && is_about_them(heading) && table.lines().any(|line| line.at(at).is_some()) {
-            let problem = Problem::new(
-                format!("the column `{heading}` seems to be about allergens, and is not read"),
-                "list them all in the two columns `Allergens` and `May contain`, and remove or rename this one",
-            );
-            match header.has(Column::Contains) {
-                true => faults.error_in_file(problem),
-                false => faults.warn_of_file(problem),
-            }
-        }
     }
 }
 

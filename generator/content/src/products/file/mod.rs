@@ -1,10 +1,12 @@
 //! Product files. `table` finds the rows under their `columns`, `groups` puts those of one product
-//! together as its format does, and `describe` reads what they say, with `prices` and `stock`.
+//! together as its format does, and `describe` reads what they say, with `prices`, `stock` and the
+//! `further` columns.
 
 mod cells;
 mod columns;
 mod describe;
 mod faults;
+mod further;
 mod groups;
 mod prices;
 mod stock;
@@ -105,7 +107,7 @@ pub(super) fn read(
             "each gets one that changes whenever its row does; give them skus, or a `Variant`";
         faults.warn_of_file(Problem::new(message, help));
     }
-    let (columns, left_out) = describer.columns();
+    let (columns, left_out) = describer.further.columns();
     let left_out = (!left_out.is_empty()).then(|| Located {
         value: Problem::new(
             format!(
