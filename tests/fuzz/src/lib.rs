@@ -2,10 +2,10 @@
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use shopsign_model::hours::{Hours, Schedule, Timeline};
+use shopsign_model::hours::{Hours, Schedule, State, Timeline};
 
-/// Takes it through a manifest, and asks about it around a change of the clocks.
-pub fn publish_and_ask(schedule: Schedule) {
+/// Takes it through a manifest, and asks about it around a change of the clocks. Gives its next periods.
+pub fn publish_and_ask(schedule: Schedule) -> Vec<(Timestamp, Timestamp, State)> {
     let published = serde_json::to_string(&schedule).unwrap();
     assert_eq!(schedule, serde_json::from_str(&published).unwrap());
     let hours = Hours {
@@ -23,4 +23,6 @@ pub fn publish_and_ask(schedule: Schedule) {
     if let Some(next) = timeline.next_change(now) {
         assert!(now < next.start && next.start < next.end);
     }
+    let periods = timeline.periods_from(now).take(20);
+    periods.map(|it| (it.start, it.end, it.state)).collect()
 }

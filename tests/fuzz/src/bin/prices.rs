@@ -1,7 +1,7 @@
 //! A price that is read runs from low to high, and prints as text that is the same price.
 #![no_main]
 
-use shopsign_model::typed::{Currency, Duration, Price};
+use shopsign_model::typed::{Amount, Currency, Duration, Price};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     _ = Duration::from_words(text);
@@ -16,9 +16,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
         let printed = price.to_string();
         match Price::read(&printed, &currency) {
-            // As `1.200,505` prints, which nobody may type.
-            Err(problem) if problem.message.contains("could group thousands") => {}
+            // `1.200,505` prints with a point before three digits, which nobody may type.
+            Err(_) if price.min.iter().chain(&price.max).any(has_thousandths) => {}
             again => assert_eq!(again, Ok(price), "{printed} {code}"),
         }
     }
 });
+
+fn has_thousandths(amount: &Amount) -> bool {
+    amount.split_once('.').is_some_and(|(_, it)| it.len() == 3)
+}
