@@ -56,7 +56,8 @@ def build_large_site(rig: Rig) -> None:
     for number in range(BUSINESSES):
         path = folder / f"{content.slug(number)}.yaml"
         geo = f"geo: {{ lat: {dice.uniform(26, 48):.4f}, lon: {dice.uniform(-122, -72):.4f} }}\n"
-        path.write_text(calls.always_closed(path.read_text()) + geo)
+        brand = f"branch_of: {calls.SHOP}\n" if number < calls.BRANCHES else ""
+        path.write_text(calls.always_closed(path.read_text()) + geo + brand)
     (folder / f"{calls.SHOP}.yaml").write_text(calls.SHOP_CONTENT)
     catalogue.write_export(folder / "products.csv", calls.PRODUCTS)
     rig.build()
@@ -137,7 +138,7 @@ def costly(rig: Rig) -> None:
     with calendar_feed() as address:
         (secrets := rig.root / "secrets.env").write_text(f"FEED={address}\n")
         with rig.runtime("--env-file", secrets) as server:
-            key = rig.owner_key(calls.SHOP)
+            key = rig.owner_key(calls.SHOP, "--with-branches")
             stored = fill_store(server, key)
             at_start = rss_mib(server)
             cost_of(server, partial(time.sleep, 10 * SECONDS), SECONDS).judge(rig, "no load")

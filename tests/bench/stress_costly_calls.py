@@ -11,7 +11,7 @@ import content
 from stress_bystander import Message, call, rpc
 
 SHOP, SERVICE = "year-shop", "Glance"
-BOOKINGS, BUSY_DAYS, PRODUCTS = 2000, 355, 20_000
+BOOKINGS, BUSY_DAYS, PRODUCTS, BRANCHES = 2000, 355, 20_000, 5000
 TODAY = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
 PAIRS = ["".join(pair) for pair in itertools.product(string.ascii_lowercase, repeat=2)]
 
@@ -123,6 +123,9 @@ def cases(stored: Stored, businesses: int) -> list[Case]:
         fixed("/mcp", call("find_businesses", cursor=str(businesses - 50), limit=50, **point), "the last page"),
         Case("get_business_profile, of each", lambda n: f"/mcp/{content.slug(n % businesses)}", lambda _: profile),
         fixed(shop, call("search_business_info", query=QUERY, limit=20)),
+        fixed(shop, call("find_location", place=PLACE, **point), "a long place"),
+        fixed(shop, call("find_location", service=QUERY, open_now=True, **point), "a long service"),
+        fixed(owner, call("list_locations", limit=100, cursor=str(BRANCHES - 100))),
         fixed(shop, call("find_products", query=QUERY, limit=50), "a long query"),
         fixed(shop, call("find_products", attributes=["size!=XL"] * 20, sort="price_asc", limit=50), "every filter"),
         fixed(shop, call("get_product", sku="P1-M")),

@@ -62,8 +62,8 @@ class Rig:
         cap = ["prlimit", f"--data={self.memory_cap_mib * MIB}"]
         return [*cap, self.bin_dir / "shopsign-runtime", *words, "--store", self.store]
 
-    def owner_key(self, slug: str = SLUG) -> str:
-        return run(self.command("keys", "create", slug, "--site", self.root / "site")).strip()
+    def owner_key(self, slug: str = SLUG, *flags: str) -> str:
+        return run(self.command("keys", "create", slug, *flags, "--site", self.root / "site")).strip()
 
     @contextmanager
     def runtime(self, *flags: str | Path) -> Iterator[Server]:

@@ -104,6 +104,15 @@ fn a_brand_finds_its_nearest_open_branch_and_no_other() {
             "{arguments}"
         );
     }
+    let message = |service| find(&server, json!({ "service": service }))["message"].take();
+    assert_eq!(message("cut"), Value::Null);
+    let guessed = message("haircut");
+    assert!(
+        guessed
+            .to_string()
+            .contains("No service has exactly that name"),
+        "{guessed}"
+    );
     let elsewhere = find(&server, json!({ "place": "Dallas" }));
     assert!(
         elsewhere["message"]

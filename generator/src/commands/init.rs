@@ -87,7 +87,8 @@ impl Init {
         }
         writeln!(
             io::stdout(),
-            "{done}\nEdit the files under content/, and see the result with: shopsign serve --root {}",
+            "{done}\nEdit the files under content/, and see the result with: shopsign serve --root {}\n\
+             Before you publish, put the site's real address under base_url in content/site.yaml.",
             self.dir.display()
         )?;
         Ok(ExitCode::SUCCESS)

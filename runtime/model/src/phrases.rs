@@ -59,6 +59,7 @@ phrases! {
     NoBranchThere { towns: Vec<String> } = "locations_no_place",
     NearestInstead = "locations_nearest",
     NoBranchOffers { services: Vec<String> } = "locations_no_service",
+    SimilarServices = "locations_similar_service",
     NoneIsOpen = "locations_none_open",
     HoursUnknownAt { count: usize } = "locations_hours_unknown",
     DistanceUnknownAt { count: usize } = "locations_distance_unknown",

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use shopsign_model::Object;
 use shopsign_model::booking::{BookingState, Move};
 use shopsign_model::manifest::BOOKING_ACTION;
-use shopsign_model::operations::public::{Call, Public, Records, Shop};
+use shopsign_model::operations::public::{Call, FIND_LOCATION, Public, Records, Shop};
 use shopsign_model::operations::{Catalogue, Entry, Later, Output, Principal};
 use shopsign_model::products::{Matches, Product, Table};
 use shopsign_model::refusal::Refusal;
@@ -18,13 +18,14 @@ use crate::site::Business;
 use crate::store::Booking;
 use crate::turns::Turns;
 
-/// A catalogue of up to so many items is searched as quickly as any other tool answers.
+/// Up to so many items, or branches, are searched as quickly as any other tool answers.
 const SMALL_CATALOGUE: usize = 1_000;
+const SMALL_CHAIN: usize = 200;
 
 /// Those that hold the customer's own words.
 const WORDED_ARGUMENTS: [&str; 4] = ["query", "category", "of", "service"];
 
-static CATALOGUE_TURNS: LazyLock<Turns> = LazyLock::new(Turns::on_spare_cores);
+static SEARCH_TURNS: LazyLock<Turns> = LazyLock::new(Turns::on_spare_cores);
 
 /// The operation of that name there, unless the business lacks it or has an action that is called so.
 pub(crate) fn find_built_in(
@@ -90,7 +91,13 @@ impl<'a> Asked<'a> {
             words: self.caller.words,
             now: self.caller.services.clock.now(),
         };
-        entry.call(Principal::Visitor, &call, arguments).await
+        let answer = entry.call(Principal::Visitor, &call, arguments);
+        let branches = self.business.branches.as_ref();
+        let is_large_chain = branches.is_some_and(|it| it.locations.len() > SMALL_CHAIN);
+        match is_large_chain && entry.about.name == FIND_LOCATION {
+            true => Box::pin(SEARCH_TURNS.run_aside(self.caller.client, answer)).await,
+            false => answer.await,
+        }
     }
 }
 
@@ -188,7 +195,7 @@ impl Records for Asked<'_> {
 
     fn in_turn<'a>(&'a self, search: Later<'a, Matches>) -> Later<'a, Matches> {
         match self.business.product_items > SMALL_CATALOGUE {
-            true => Box::pin(CATALOGUE_TURNS.run_aside(self.caller.client, search)),
+            true => Box::pin(SEARCH_TURNS.run_aside(self.caller.client, search)),
             false => search,
         }
     }

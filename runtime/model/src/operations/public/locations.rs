@@ -16,6 +16,9 @@ use crate::refusal::Refusal;
 const MOST_NAMED: usize = 30;
 const MOST_MATCHES: usize = 5;
 
+/// The name of the operation that looks at every branch.
+pub const FIND_LOCATION: &str = "find_location";
+
 pub(super) struct FindLocation;
 
 crate::arguments! {
@@ -66,7 +69,7 @@ struct Found<'a> {
 
 impl Operation<Public> for FindLocation {
     const ABOUT: About = About {
-        name: "find_location",
+        name: FIND_LOCATION,
         title: "Find a branch",
         description: "The branches of {name}. With lat and lon, the nearest come first. For a branch's hours, prices \
                       and bookings, connect to its mcp_url.",
@@ -93,12 +96,14 @@ impl Operation<Public> for FindLocation {
             message.extend(is_idle.then_some(Phrase::NearestInstead));
             message.extend(found.is_empty().then(|| no_such_place(branches)));
         }
-        let offers = need.service.map(|name| offers(branches, &name));
-        let offered = |it: &Location| offers.as_ref()?.get(it.range);
+        let offers = need.service.map(|name| Offers::of(branches, &name));
+        let offered = |it: &Location| offers.as_ref()?.by_range.get(it.range);
         if let Some(offers) = &offers {
             found.retain(|it| offered(it).is_some_and(|names| !names.is_empty()));
-            let is_nowhere = offers.iter().all(Vec::is_empty);
+            let is_nowhere = offers.by_range.iter().all(Vec::is_empty);
             message.extend(is_nowhere.then(|| no_such_service(branches)));
+            let is_guessed = !offers.are_named && !found.is_empty();
+            message.extend(is_guessed.then_some(Phrase::SimilarServices));
         }
         // Branches share their hours, and each set is looked at once.
         let mut states = vec![None; branches.openings.len()];
@@ -142,20 +147,31 @@ impl Operation<Public> for FindLocation {
     }
 }
 
-/// For each range, its services that have that name, or else all of its words.
-fn offers<'a>(branches: &'a Branches, asked: &str) -> Vec<Vec<&'a str>> {
-    let (wanted, services) = (comparable(asked), branches.services.iter().enumerate());
-    let named = services.filter(|(_, names)| names.iter().any(|it| comparable(it) == wanted));
-    let mut meant: HashSet<usize> = named.map(|(at, _)| at).collect();
-    if meant.is_empty() {
-        meant.extend(branches.search.having_all_of(asked));
+/// The services that have the name that was asked for, or else all of its words.
+struct Offers<'a> {
+    by_range: Vec<Vec<&'a str>>,
+    are_named: bool,
+}
+
+impl<'a> Offers<'a> {
+    fn of(branches: &'a Branches, asked: &str) -> Self {
+        let (wanted, services) = (comparable(asked), branches.services.iter().enumerate());
+        let named = services.filter(|(_, names)| names.iter().any(|it| comparable(it) == wanted));
+        let mut meant: HashSet<usize> = named.map(|(at, _)| at).collect();
+        let are_named = !meant.is_empty();
+        if !are_named {
+            meant.extend(branches.search.having_all_of(asked));
+        }
+        let names = |range: &Vec<usize>| {
+            let own = range.iter().filter(|at| meant.contains(at));
+            let names = own.filter_map(|&at| branches.services.get(at)?.first());
+            names.take(MOST_MATCHES).map(String::as_str).collect()
+        };
+        Self {
+            by_range: branches.ranges.iter().map(names).collect(),
+            are_named,
+        }
     }
-    let names = |range: &Vec<usize>| {
-        let own = range.iter().filter(|at| meant.contains(at));
-        let names = own.filter_map(|&at| branches.services.get(at)?.first());
-        names.take(MOST_MATCHES).map(String::as_str).collect()
-    };
-    branches.ranges.iter().map(names).collect()
 }
 
 fn no_such_place(branches: &Branches) -> Phrase {

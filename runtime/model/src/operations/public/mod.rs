@@ -18,6 +18,7 @@ use std::sync::LazyLock;
 use super::{Catalogue, Definition, Entry};
 use crate::manifest::Business;
 pub use call::{Call, Public, Records, Shop};
+pub use locations::FIND_LOCATION;
 
 /// Every built-in public operation.
 pub static CATALOGUE: LazyLock<Catalogue<Public>> = LazyLock::new(|| {

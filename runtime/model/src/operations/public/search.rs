@@ -22,7 +22,7 @@ const FACTS_BEFORE_PRODUCTS: usize = 2;
 /// For a kind of fact, the tool that answers about it exactly.
 const EXACT_TOOLS: [(&str, &str); 5] = [
     (PRODUCT, "find_products"),
-    ("locations", "find_location"),
+    ("locations", super::FIND_LOCATION),
     ("hours", "check_hours"),
     ("area", "check_service_area"),
     ("booking", "check_availability"),
