@@ -55,7 +55,6 @@ def stranger(tmp_path_factory) -> Authority:
 
 @pytest.fixture(scope="session")
 def cluster(authority) -> Iterator[Cluster]:
-    """A test that stops it must start it again."""
     with private_cluster(authority.server_pem()) as running:
         yield running
 

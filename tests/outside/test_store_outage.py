@@ -15,8 +15,15 @@ import pytest
 
 from caller import call_tool, inquiry, post_lead, request, submit
 from deployment import PHONE
-from postgres import query
+from postgres import private_cluster, query
 from programs import wait_until
+
+
+@pytest.fixture(scope="module")
+def cluster(authority):
+    """After a crash PostgreSQL syncs each file that it has, which for the shared cluster can take minutes."""
+    with private_cluster(authority.server_pem()) as running:
+        yield running
 
 
 @contextmanager
