@@ -176,6 +176,12 @@ impl Nth {
 }
 
 impl DateRange {
+    /// Whether it would end before it starts, if both ends were in that year.
+    pub(crate) fn wraps_in(self, year: i16) -> bool {
+        let ends = self.0.resolve(year, 1).zip(self.1.resolve(year, 31));
+        ends.is_some_and(|(start, end)| end < start)
+    }
+
     fn contains(self, date: Date) -> bool {
         let Self(from, to) = self;
         let starting_in = |year: i16| {

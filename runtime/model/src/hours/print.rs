@@ -97,6 +97,10 @@ impl Display for Days {
         let weekdays = joined(self.weekdays.runs().into_iter().map(run).chain(nth), ",");
         let in_week = match self.holiday_on_weekday {
             true => joined([list(&self.holidays), weekdays], " "),
+            // `Nov Th[4],PH` is read as one date, and the holidays of all the year.
+            false if self.weekdays.0 == 0 && !self.dates.is_empty() => {
+                joined([list(&self.holidays), weekdays], ",")
+            }
             false => joined([weekdays, list(&self.holidays)], ","),
         };
         f.write_str(&joined(

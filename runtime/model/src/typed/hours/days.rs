@@ -1,8 +1,9 @@
 //! Reads the part of a rule that says on which days it applies.
 
-use crate::hours::{DatePoint, DateRange, DayOfYear, Days, Holiday, Nth, Steps, Weekdays};
+use crate::hours::{Days, Holiday, Nth, Steps, Weekdays};
 
 use super::cursor::Cursor;
+use super::dates::{self, offset, starts_date};
 use super::refusal::unreadable;
 use super::token::Token::{self, *};
 use crate::typed::Problem;
@@ -18,15 +19,16 @@ pub(super) fn starts_days(tokens: &[Token]) -> bool {
 
 /// Reads each kind of selector at most once. A day must match all of them.
 pub(super) fn read(cursor: &mut Cursor<'_>) -> Read<Days> {
-    let mut days = Days::default();
+    let (mut days, mut year_leads) = (Days::default(), false);
     loop {
         if days.dates.is_empty() && starts_date(cursor.rest) {
-            days.dates = dates(cursor)?;
+            days.dates = dates::read(cursor)?;
+            year_leads = !days.years.is_empty();
             cursor.has_season_heading |= matches!(cursor.rest, [Symbol(':'), ..]);
         } else if days.years.is_empty() && starts_years(cursor.rest) {
-            days.years = steps(cursor, 1900..=2999)?;
+            days.years = steps(cursor, 1900..=2999, days.dates.is_empty())?;
         } else if days.weeks.is_empty() && cursor.take(&Week) {
-            days.weeks = steps(cursor, 1..=53)?;
+            days.weeks = steps(cursor, 1..=53, false)?;
         } else if days.weekdays.0 == 0
             && days.nth.is_empty()
             && days.holidays.is_empty()
@@ -34,7 +36,7 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Read<Days> {
         {
             weekdays(cursor, &mut days)?;
         } else {
-            return Ok(days);
+            return dates::give_year(&mut days, year_leads).map(|()| days);
         }
         cursor.take_symbol(':');
     }
@@ -43,15 +45,6 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Read<Days> {
 fn starts_years(tokens: &[Token]) -> bool {
     // `2000-2200` is more likely a time.
     matches!(tokens, [Number(2000..=2099, 4), rest @ ..] if !matches!(rest, [Symbol('-'), Number(..2000 | 2100.., _) | Clock(..), ..]))
-}
-
-fn starts_date(tokens: &[Token]) -> bool {
-    matches!(
-        tokens,
-        [Month(_) | Easter, ..]
-            | [Number(1900..=2999, 4), Month(_) | Easter, ..]
-            | [Number(1..=31, _) | Ordinal(_), Month(_), ..]
-    )
 }
 
 fn starts_weekdays(tokens: &[Token]) -> bool {
@@ -77,7 +70,12 @@ fn seven_days(tokens: &[Token]) -> Option<usize> {
     }
 }
 
-fn steps(cursor: &mut Cursor<'_>, allowed: std::ops::RangeInclusive<u16>) -> Read<Vec<Steps>> {
+/// In `2026,2027 Apr`, the date that may follow does not take the last year for its own.
+fn steps(
+    cursor: &mut Cursor<'_>,
+    allowed: std::ops::RangeInclusive<u16>,
+    date_may_follow: bool,
+) -> Read<Vec<Steps>> {
     let mut list = Vec::new();
     loop {
         let (from, to, step, length) = match *cursor.rest {
@@ -107,178 +105,11 @@ fn steps(cursor: &mut Cursor<'_>, allowed: std::ops::RangeInclusive<u16>) -> Rea
             step: step as i16,
         });
         if !cursor.list_goes_on(",", |rest| {
-            matches!(rest, [Number(next, _), ..] if allowed.contains(next)) && !starts_date(rest)
+            matches!(rest, [Number(next, _), ..] if allowed.contains(next))
+                && (date_may_follow || !starts_date(rest))
         }) {
             return Ok(list);
         }
-    }
-}
-
-fn dates(cursor: &mut Cursor<'_>) -> Read<Vec<DateRange>> {
-    let mut list: Vec<DateRange> = Vec::new();
-    loop {
-        let from = date_point(cursor, list.last().map(|range| range.1))?;
-        let is_range =
-            cursor.list_goes_on("-", |rest| starts_date(rest) || day_number(rest).is_some());
-        let mut to = if is_range {
-            date_point(cursor, Some(from))?
-        } else {
-            from
-        };
-        if cursor.take_symbol('+') {
-            to = DatePoint {
-                year: from.year.map(|_| 2999),
-                day: DayOfYear::Fixed(12, 31),
-                offset: 0,
-            };
-        }
-        if to
-            .year
-            .is_some_and(|last| from.year.is_none_or(|first| first > last))
-        {
-            return Err(unreadable(
-                "a range of dates needs its first year, and must not end before it starts",
-            ));
-        }
-        list.push(whole(from, to)?);
-        let in_same_month = |rest: &[Token]| {
-            matches!(to.day, DayOfYear::Fixed(..))
-                && day_number(rest).is_some()
-                && !matches!(rest, [_, Symbol('-'), ..])
-        };
-        if !cursor.list_goes_on(",&", |rest| starts_date(rest) || in_same_month(rest)) {
-            return Ok(list);
-        }
-    }
-}
-
-/// Gives both ends a day if either needs one, and takes `Sep 31` at the end of a range for the
-/// month's last day.
-fn whole(mut from: DatePoint, mut to: DatePoint) -> Read<DateRange> {
-    let last_day = |month: i8| {
-        jiff::civil::Date::new(2024, month, 1).map_or(31, |first| first.days_in_month())
-    };
-    let only_months = matches!(
-        (from.day, to.day),
-        (DayOfYear::Month(_), DayOfYear::Month(_))
-    ) && (to.year.is_none() || from == to);
-    from.day = match from.day {
-        DayOfYear::Fixed(month, day) if day > last_day(month) => {
-            return Err(unreadable("a date in these hours does not exist"));
-        }
-        DayOfYear::Month(month) if !only_months => DayOfYear::Fixed(month, 1),
-        day => day,
-    };
-    to.day = match to.day {
-        DayOfYear::Fixed(month, day) => DayOfYear::Fixed(month, day.min(last_day(month))),
-        DayOfYear::Month(month) if !only_months => DayOfYear::Fixed(month, last_day(month)),
-        day => day,
-    };
-    Ok(DateRange(from, to))
-}
-
-/// A number that cannot be the start of a time.
-fn day_number(tokens: &[Token]) -> Option<i8> {
-    match *tokens {
-        [Number(..), Meridiem(_) | HoursUnit, ..] | [Number(..), Symbol('-'), Clock(..), ..] => {
-            None
-        }
-        [
-            Number(..),
-            Symbol('-'),
-            Number(..),
-            Meridiem(_) | HoursUnit,
-            ..,
-        ]
-        | [Number(24, _), Symbol('/'), ..] => None,
-        [Number(day @ 1..=31, 1 | 2) | Ordinal(day @ 1..=31), ..] => Some(day as i8),
-        _ => None,
-    }
-}
-
-fn date_point(cursor: &mut Cursor<'_>, before: Option<DatePoint>) -> Read<DatePoint> {
-    let mut year = None;
-    if let [Number(number @ 1900..=2999, 4), ..] = *cursor.rest {
-        year = Some(number as i16);
-        cursor.skip(1);
-    }
-    let after_whole_month = matches!(
-        before,
-        Some(DatePoint {
-            day: DayOfYear::Month(_),
-            ..
-        })
-    );
-    let (day, length) = match (
-        cursor.rest,
-        day_number(cursor.rest),
-        before.map(|before| before.day),
-    ) {
-        ([Easter, ..], ..) => (DayOfYear::Easter, 1),
-        // In `Apr-Oct Su[1]` and `Apr-Oct 9-18`, what follows the month is not its day.
-        (
-            &[Month(month), Weekday(_), ..]
-            | &[Month(month), Number(..), Symbol('-'), Number(..), ..],
-            ..,
-        ) if after_whole_month => (DayOfYear::Month(month), 1),
-        (
-            &[
-                Month(month),
-                Weekday(day),
-                Symbol('['),
-                Number(place @ 1..=5, _),
-                Symbol(']'),
-                ..,
-            ],
-            ..,
-        ) => (DayOfYear::Nth(month, day, place as i8), 5),
-        (
-            &[
-                Month(month),
-                Weekday(day),
-                Symbol('['),
-                Symbol('-'),
-                Number(place @ 1..=5, _),
-                Symbol(']'),
-                ..,
-            ],
-            ..,
-        ) => (DayOfYear::Nth(month, day, -(place as i8)), 6),
-        (&[Month(month), ref rest @ ..], ..) => day_number(rest)
-            .map_or((DayOfYear::Month(month), 1), |day| {
-                (DayOfYear::Fixed(month, day), 2)
-            }),
-        (&[_, Month(month), ..], Some(day), _) => (DayOfYear::Fixed(month, day), 2),
-        (_, Some(day), Some(DayOfYear::Fixed(month, earlier))) if day > earlier => {
-            year = before.and_then(|before| before.year);
-            (DayOfYear::Fixed(month, day), 1)
-        }
-        _ => return Err(unreadable("a date in these hours is not complete")),
-    };
-    cursor.skip(length);
-    let offset = if matches!(day, DayOfYear::Month(_)) {
-        0
-    } else {
-        offset(cursor)
-    };
-    Ok(DatePoint { year, day, offset })
-}
-
-fn offset(cursor: &mut Cursor<'_>) -> i16 {
-    let [
-        Symbol(sign @ ('+' | '-')),
-        Number(days @ ..=366, _),
-        DaysUnit,
-        ..,
-    ] = *cursor.rest
-    else {
-        return 0;
-    };
-    cursor.skip(3);
-    if sign == '-' {
-        -(days as i16)
-    } else {
-        days as i16
     }
 }
 

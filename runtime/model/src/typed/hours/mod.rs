@@ -5,6 +5,7 @@
 //! `times`, and rules through a `review`.
 
 mod cursor;
+mod dates;
 mod days;
 mod refusal;
 mod review;

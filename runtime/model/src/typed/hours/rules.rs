@@ -41,7 +41,7 @@ fn add(rules: &mut Vec<Rule>, mut rule: Rule, cursor: &Cursor<'_>) -> Result<(),
         Some(previous) if has_days(previous) && !cursor.exact && rule.comment.is_none() => {
             if adds_times && is_shift(previous) && is_shift(&rule) {
                 previous.times.append(&mut rule.times);
-                return Ok(());
+                return times::check_ends(&previous.times, false);
             }
             if cursor.rest.is_empty() {
                 return Err(Problem::new(

@@ -20,10 +20,36 @@ fn openstreetmap_syntax_is_read_as_written() {
         "Mo-Fr 09:00-12:00, Tu 14:00-18:00",
         "Apr-Oct Mo-Fr 09:00-18:00; Dec 24-Jan 02 off; easter -2 days off",
         "2027 Jul 01-2027 Aug 15 Sa[1],Sa[-1] sunrise-(sunset-01:00)",
+        "2027,2029 Apr-Oct 09:00-18:00",
         "week 01-53/2 We 10:00-12:00 open \"market\" || \"call us\"",
         "Mo-Fr 09:00-17:00; SH Mo-Fr 10:00-14:00; Nov Th[4] off",
     ] {
         assert_eq!(printed(text), text);
+    }
+}
+
+#[test]
+fn a_month_holds_for_each_of_its_listed_places() {
+    let schedule = |text: &str| read(text).unwrap().schedule;
+    let both = schedule("Nov Sa[1,3] 10:00-12:00");
+    assert_eq!(both.to_string(), "Nov Sa[1],Sa[3] 10:00-12:00");
+    assert_eq!(schedule("Nov Sa[1],Sa[3] 10:00-12:00"), both);
+    assert_eq!(schedule("Nov Sa[1] & Sa[3] 10am-12pm"), both);
+    let with_holidays = "24/7; Nov PH,Th[4] off";
+    assert_eq!(printed(with_holidays), with_holidays);
+}
+
+#[test]
+fn a_year_belongs_to_the_date_beside_it() {
+    for (typed, meant) in [
+        ("Dec 24-Jan 2 2027", "2026 Dec 24-2027 Jan 02"),
+        ("2027: Dec 24-Jan 2", "2027 Dec 24-2028 Jan 02"),
+        ("Nov-Feb 2027", "2026 Nov 01-2027 Feb 28"),
+        ("Jan 5, Mar 20 2027", "2027 Jan 05,2027 Mar 20"),
+        ("Jul 1-Aug 15 2027", "2027 Jul 01-Aug 15"),
+    ] {
+        let text = printed(&format!("24/7; {typed} closed"));
+        assert_eq!(text, format!("24/7; {meant} off"));
     }
 }
 
@@ -132,6 +158,7 @@ fn text_with_two_readings_is_refused_with_a_way_to_write_it() {
         ("Mo-To 11:30-16:00", "Mon-Fri 9am-5pm"),
         ("Mo-Fr 09:00:21:00", "Mon-Fri 9am-5pm"),
         ("01.05-15.10", "Mon-Fri 9am-5pm"),
+        ("Fri 9am-12pm | 2pm", "Mon-Fri 9am-5pm"),
         ("by appointment", "hours_note"),
         ("Fri 6pm till late", "hours_note"),
     ] {

@@ -81,12 +81,16 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Result<Vec<TimeSpan>, Problem> {
             (run_together, cursor.exact) = (true, false);
         }
     }
+    check_ends(&spans, run_together).map(|()| spans)
+}
+
+/// `8:00 20:00` and `9-12, 14` have lost a dash.
+pub(super) fn check_ends(spans: &[TimeSpan], run_together: bool) -> Result<(), Problem> {
     let points = spans.iter().filter(|span| span.1 == End::Point).count();
-    // `8:00 20:00` and `9-12, 14` have lost a dash.
     if points > 0 && (points < spans.len() || run_together) {
         return Err(unreadable("a time in these hours has no `-` and end"));
     }
-    Ok(spans)
+    Ok(())
 }
 
 fn span(cursor: &mut Cursor<'_>, previous_end: Option<u16>) -> Result<TimeSpan, Problem> {
