@@ -9,12 +9,13 @@ use shopsign_content::places::holidays;
 use shopsign_content::read::Scalar;
 use shopsign_content::values::Language;
 use shopsign_model::manifest::{self, Contact, Identity, Opening, PageHeaders, Settings, Urls};
+use shopsign_model::search::SearchIndex;
 
 use super::addresses::Addresses;
 use super::chain::{self, Family};
 use super::discovery::{links, server_card};
 use super::style::Style;
-use super::{Site, directory, forms, language, place, search, site_pages};
+use super::{Site, directory, forms, language, place, site_pages};
 
 /// The site's part of the index, where its own page lists so many businesses.
 pub(super) fn settings(
@@ -60,6 +61,7 @@ pub(super) fn of(
     family: &Family<'_>,
     addresses: &Addresses,
     style: &Style,
+    search: SearchIndex,
 ) -> manifest::Business {
     let profile = &business.profile;
     let words = site.theme.words(&profile.language);
@@ -129,7 +131,7 @@ pub(super) fn of(
         response_time: profile.response_time.as_deref().map(String::from),
         lead_prefix: business.lead_prefix.clone(),
         actions: forms::worded(&business.actions, words),
-        search: search::index(business, family, addresses, words),
+        search,
         product_items: (business.catalogue.products.iter())
             .map(|it| it.product.items.len())
             .sum(),

@@ -10,7 +10,7 @@ use super::chain::Family;
 use super::discovery::links;
 use super::facts::{Facts, price_for_agents};
 use super::products::Overview;
-use super::{Site, Subject, contract, editing, forms, json_ld, manifest, profile};
+use super::{Site, Subject, contract, editing, forms, json_ld, manifest, profile, search};
 
 /// One of a business's languages, as templates get it.
 #[derive(Serialize)]
@@ -65,7 +65,9 @@ impl<'a> Subject<'a> {
         let language = &business.profile.language;
         let words = site.theme.words(language);
         let style = site.style(business.accent, [&addresses.page, &addresses.api])?;
-        let manifest = manifest::of(site, business, family, &addresses, &style);
+        let overview = Overview::of(business, &addresses);
+        let search = search::index(business, family, overview.as_ref(), words);
+        let manifest = manifest::of(site, business, family, &addresses, &style, search);
         let mut context = Context::new();
         context.insert("business", &business.profile);
         context.insert("direction", language.direction());
@@ -82,9 +84,12 @@ impl<'a> Subject<'a> {
             &contract::of_actions(&manifest.actions, &addresses),
         );
         let for_agents = |price: &_| price_for_agents(price, business, site.theme.english());
-        context.insert("catalogue", &Overview::of(business, &addresses, for_agents));
+        context.insert(
+            "catalogue",
+            &overview.as_ref().map(|it| it.worded(for_agents)),
+        );
         let mut subject = Self {
-            overview: Overview::of(business, &addresses, ToString::to_string),
+            overview,
             site,
             business,
             family,

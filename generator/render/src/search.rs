@@ -6,7 +6,6 @@ use shopsign_content::values::{Line, Markdown};
 use shopsign_model::manifest::{Lapsing, Words};
 use shopsign_model::search::{CONTACT, Fact, OVERVIEW, SERVICE, SearchIndex};
 
-use super::addresses::Addresses;
 use super::chain::Family;
 use super::facts::{Facts, price_for_agents};
 use super::hours_text::Row;
@@ -26,7 +25,7 @@ struct Entries<'a> {
 pub(super) fn index(
     business: &Business,
     family: &Family<'_>,
-    addresses: &Addresses,
+    overview: Option<&Overview>,
     words: &Words,
 ) -> SearchIndex {
     let (profile, facts) = (&business.profile, Facts::for_agents(business, words));
@@ -42,7 +41,9 @@ pub(super) fn index(
             joined(&faq.keywords),
         );
     }
-    entries.add_catalogue(business, addresses);
+    if let Some(overview) = overview {
+        entries.add_catalogue(business, overview);
+    }
     let by_price = entries.add_services(profile, &facts);
     for policy in &profile.policies {
         entries.add(
@@ -162,13 +163,9 @@ impl Entries<'_> {
     }
 
     /// The products themselves have an index of their own.
-    fn add_catalogue(&mut self, business: &Business, addresses: &Addresses) {
+    fn add_catalogue(&mut self, business: &Business, overview: &Overview) {
         let words = self.words;
-        let Some(overview) = Overview::of(business, addresses, |it| {
-            price_for_agents(it, business, words)
-        }) else {
-            return;
-        };
+        let overview = overview.worded(|it| price_for_agents(it, business, words));
         let count = business.catalogue.products.len().to_string();
         let categories = overview.categories.into_iter().map(|it| match it.price {
             Some(price) => Some(format!("{}: {price}", it.name)),

@@ -35,7 +35,7 @@ pub struct Subject<'a> {
     pub manifest: manifest::Business,
     /// The HTML with which the runtime answers a browser.
     pub(super) forms: Forms,
-    /// Of its catalogue, with prices as the content writes them.
+    /// Of its catalogue.
     pub(super) overview: Option<Overview>,
     /// What every template gets.
     pub(super) context: Context,

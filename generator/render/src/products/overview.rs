@@ -14,15 +14,15 @@ use crate::addresses::Addresses;
 /// Of categories, attributes and diets each.
 const MOST_LISTED: usize = 30;
 
-#[derive(Serialize)]
-pub(crate) struct Overview {
+#[derive(Clone, Serialize)]
+pub(crate) struct Overview<P = Price> {
     count: usize,
     url: String,
     is_menu: bool,
     /// The range of all regular prices.
-    price: Option<String>,
+    price: Option<P>,
     /// The largest, in the order of the content.
-    pub(crate) categories: Vec<Category>,
+    pub(crate) categories: Vec<Category<P>>,
     /// If those are not all.
     categories_total: Option<usize>,
     attributes: Vec<String>,
@@ -31,20 +31,16 @@ pub(crate) struct Overview {
     allergens_covered: Vec<&'static str>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Category {
+#[derive(Clone, Serialize)]
+pub(crate) struct Category<P> {
     pub(crate) name: String,
     count: usize,
-    pub(crate) price: Option<String>,
+    pub(crate) price: Option<P>,
 }
 
 impl Overview {
-    /// Nothing for a business with no products. `worded` writes a price out.
-    pub(crate) fn of(
-        business: &Business,
-        addresses: &Addresses,
-        worded: impl Fn(&Price) -> String,
-    ) -> Option<Self> {
+    /// Nothing for a business with no products.
+    pub(crate) fn of(business: &Business, addresses: &Addresses) -> Option<Self> {
         let catalogue = &business.catalogue;
         let products = Vec::from_iter(catalogue.products.iter().map(|listed| &listed.product));
         let items = || products.iter().flat_map(|product| &product.items);
@@ -57,7 +53,7 @@ impl Overview {
         let category = |(name, members): (&String, Vec<&Product<Price>>)| Category {
             name: name.clone(),
             count: members.len(),
-            price: range(&members).map(|it| worded(&it)),
+            price: range(&members),
         };
         let attributes = items()
             .flat_map(|item| &item.attributes)
@@ -73,13 +69,34 @@ impl Overview {
             count: products.len(),
             url: addresses.file(FOLDER),
             is_menu: is_menu(business),
-            price: range(&products).map(|it| worded(&it)),
+            price: range(&products),
             categories: largest(categories).map(category).collect(),
             categories_total,
             attributes: names(grouped(attributes, attribute_key)),
             diets: names(grouped(diets, key)),
             allergens_covered: catalogue.listed.names().filter(|_| is_declared).collect(),
         })
+    }
+
+    /// With each price written out.
+    pub(crate) fn worded(&self, worded: impl Fn(&Price) -> String) -> Overview<String> {
+        let own = self.clone();
+        let category = |it: Category<Price>| Category {
+            name: it.name,
+            count: it.count,
+            price: it.price.as_ref().map(&worded),
+        };
+        Overview {
+            count: own.count,
+            url: own.url,
+            is_menu: own.is_menu,
+            price: own.price.as_ref().map(&worded),
+            categories: own.categories.into_iter().map(category).collect(),
+            categories_total: own.categories_total,
+            attributes: own.attributes,
+            diets: own.diets,
+            allergens_covered: own.allergens_covered,
+        }
     }
 
     /// The property by which the business's own JSON-LD leads to the pages, and its value.
@@ -126,30 +143,28 @@ fn largest<T>(groups: Vec<(&String, Vec<T>)>) -> impl Iterator<Item = (&String, 
 pub(super) fn range(products: &[&Product<Price>]) -> Option<Price> {
     let items = products.iter().flat_map(|product| &product.items);
     let prices = items.filter_map(|item| item.price.as_ref());
-    let prices = prices.filter(|price| price.min.is_some() || price.max.is_some());
-    let first = prices.clone().next()?;
-    prices
-        .clone()
-        .all(|it| (&it.per, &it.tax) == (&first.per, &first.tax))
-        .then_some(())?;
-    let by_value = |one: &&Amount, other: &&Amount| one.get().total_cmp(&other.get());
-    let least: Option<Vec<_>> = prices.clone().map(|price| price.min.as_ref()).collect();
-    let most: Option<Vec<_>> = prices.map(|price| price.max.as_ref()).collect();
-    let min = least
-        .and_then(|all| all.into_iter().min_by(by_value))
-        .cloned();
-    let max = most
-        .and_then(|all| all.into_iter().max_by(by_value))
-        .cloned();
+    let mut prices = prices.filter(|price| price.min.is_some() || price.max.is_some());
+    let first = prices.next()?;
+    // One pass, since a large catalogue's prices lie all over the memory.
+    let (mut min, mut max) = (valued(&first.min), valued(&first.max));
+    for price in prices {
+        if (&price.per, &price.tax) != (&first.per, &first.tax) {
+            return None;
+        }
+        min = (min.zip(valued(&price.min))).map(|(had, new)| if new.0 < had.0 { new } else { had });
+        max = (max.zip(valued(&price.max))).map(|(had, new)| if new.0 < had.0 { had } else { new });
+    }
     // `5` and `5.00` make no range.
-    let max = if min.as_ref().map(Amount::get) == max.as_ref().map(Amount::get) {
-        min.clone()
-    } else {
-        max
-    };
+    if min.map(|it| it.0) == max.map(|it| it.0) {
+        max = min;
+    }
     (min.is_some() || max.is_some()).then(|| Price {
-        min,
-        max,
+        min: min.map(|it| it.1.clone()),
+        max: max.map(|it| it.1.clone()),
         ..first.clone()
     })
+}
+
+fn valued(amount: &Option<Amount>) -> Option<(f64, &Amount)> {
+    amount.as_ref().map(|it| (it.get(), it))
 }
