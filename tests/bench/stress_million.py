@@ -72,6 +72,7 @@ def commands(rig: Rig, other: str) -> None:
     command(rig, f"leads list --format csv --business {other}", message, others)
     command(rig, "leads list --format csv --since 1d")
     command(rig, "leads list --format csv --delivery failed", message, 0)
+    command(rig, f"leads list --format csv --delivery delivered --business {other}", message, others)
     command(rig, "report")
 
 

@@ -13,6 +13,12 @@ use super::{BusinessKey, BusinessStore, DeliveryRecord, DeliveryState, Store};
 
 const PAGE: i64 = 500;
 const COLUMNS: &str = "lead_id, action, source, received_at, fields, extra";
+/// A rare state, as `failed` should be, is looked up once. A common one is checked lead by lead, where
+/// `|| ''` keeps the planner off the index by state.
+const HAS_DELIVERY_IN_STATE: &str = "CASE
+    WHEN (SELECT count(*) FROM (SELECT 1 FROM deliveries WHERE state = $? LIMIT 5000) AS few) < 5000
+    THEN lead_id IN (SELECT lead_id FROM deliveries WHERE state = $? LIMIT 5000)
+    ELSE EXISTS (SELECT 1 FROM deliveries WHERE deliveries.lead_id = leads.lead_id AND state || '' = $?) END";
 
 /// A customer's request to a business.
 #[derive(Clone, Debug, Serialize)]
@@ -136,9 +142,10 @@ impl LeadFilter {
         query.and("status = $?", self.status.map(LeadStatus::name));
         query.and("received_at >= $?", self.since);
         query.and("received_at < $?", self.until);
-        // `|| ''` keeps the planner on the index by lead, and off the one by state, which may hold every row.
-        let in_state = "EXISTS (SELECT 1 FROM deliveries WHERE deliveries.lead_id = leads.lead_id AND state || '' = $?)";
-        query.and(in_state, self.delivery.map(DeliveryState::name));
+        query.and(
+            HAS_DELIVERY_IN_STATE,
+            self.delivery.map(DeliveryState::name),
+        );
     }
 }
 
