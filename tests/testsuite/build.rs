@@ -114,6 +114,22 @@ fn a_theme_file_overrides_the_one_of_its_name() {
 }
 
 #[test]
+fn a_regions_wording_falls_back_to_its_language() {
+    let project = Project::new();
+    let business =
+        "name: Sol\nlanguage: es-MX\ncurrency: USD\nservices: [{ name: Corte, price: 40 }]";
+    project
+        .business("sol", business)
+        .write("themes/default/lang/es-MX.yaml", "money: '{1}{0}'")
+        .build();
+    let page = project.read("site/public/sol/index.html");
+    assert!(
+        page.contains("$40") && page.contains(">Servicios<"),
+        "{page}"
+    );
+}
+
+#[test]
 fn the_root_llms_txt_stays_small_and_leads_to_every_business() {
     let project = Project::new();
     let summary = "Mends all that is broken. ".repeat(11);

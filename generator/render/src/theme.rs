@@ -72,20 +72,18 @@ impl Theme {
         let mut wording = wording?;
         let hash = Hash::of_all([hash.as_ref(), &serde_json::to_vec(&wording)?]);
         let english = wording.remove("en").unwrap_or_default();
-        let complete = |Words(own)| {
-            Words(
-                english
-                    .0
-                    .clone()
-                    .into_iter()
-                    .chain::<BTreeMap<_, _>>(own)
-                    .collect(),
-            )
+        // `es-mx` is laid over `es`, and that over English.
+        let complete = |(language, own): (&String, &Words)| {
+            let main = language.split_once('-').map(|(main, _)| main);
+            let layers = [
+                Some(&english),
+                main.and_then(|it| wording.get(it)),
+                Some(own),
+            ];
+            let words = layers.into_iter().flatten().flat_map(|it| it.0.clone());
+            (language.clone(), Wording::new(Words(words.collect())))
         };
-        let languages = wording
-            .into_iter()
-            .map(|(language, words)| (language, Wording::new(complete(words))))
-            .collect();
+        let languages = wording.iter().map(complete).collect();
         Ok(Self {
             tera: tera?,
             english: Wording::new(english),
