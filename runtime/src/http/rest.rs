@@ -111,7 +111,7 @@ pub(super) async fn tool(
     request: &Request,
 ) -> Response {
     let Some(entry) = find_built_in(&public::CATALOGUE, business, name) else {
-        let offered = public::CATALOGUE.offered(business).map(|it| it.about.name);
+        let offered = public::built_in(business).map(|it| it.name);
         let names = Vec::from_iter(offered).join(", ");
         return reply::not_found(&format!("No such tool. This business has: {names}."));
     };
