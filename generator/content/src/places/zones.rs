@@ -20,6 +20,6 @@ pub(crate) fn is_foreign(zone: &str, country: &str) -> bool {
         let zone = TimeZone::get(name).ok()?;
         Some(seasons.map(|it| zone.to_offset(it)))
     };
-    let own = zones_of(country);
-    !own.is_empty() && own.into_iter().all(|it| offsets(it) != offsets(zone))
+    let (own, typed) = (zones_of(country), offsets(zone));
+    !own.is_empty() && own.into_iter().all(|it| offsets(it) != typed)
 }

@@ -14,7 +14,7 @@ use crate::addresses::Addresses;
 /// Of categories, attributes and diets each.
 const MOST_LISTED: usize = 30;
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct Overview<P = Price> {
     count: usize,
     url: String,
@@ -31,7 +31,7 @@ pub(crate) struct Overview<P = Price> {
     allergens_covered: Vec<&'static str>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct Category<P> {
     pub(crate) name: String,
     count: usize,
@@ -80,22 +80,21 @@ impl Overview {
 
     /// With each price written out.
     pub(crate) fn worded(&self, worded: impl Fn(&Price) -> String) -> Overview<String> {
-        let own = self.clone();
-        let category = |it: Category<Price>| Category {
-            name: it.name,
+        let category = |it: &Category<Price>| Category {
+            name: it.name.clone(),
             count: it.count,
             price: it.price.as_ref().map(&worded),
         };
         Overview {
-            count: own.count,
-            url: own.url,
-            is_menu: own.is_menu,
-            price: own.price.as_ref().map(&worded),
-            categories: own.categories.into_iter().map(category).collect(),
-            categories_total: own.categories_total,
-            attributes: own.attributes,
-            diets: own.diets,
-            allergens_covered: own.allergens_covered,
+            count: self.count,
+            url: self.url.clone(),
+            is_menu: self.is_menu,
+            price: self.price.as_ref().map(&worded),
+            categories: self.categories.iter().map(category).collect(),
+            categories_total: self.categories_total,
+            attributes: self.attributes.clone(),
+            diets: self.diets.clone(),
+            allergens_covered: self.allergens_covered.clone(),
         }
     }
 
