@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use serde_json::Value;
+
 use crate::fixture::{PLUMBER, Project, Run, files_in, shopsign};
 
 #[test]
@@ -93,6 +95,59 @@ fn nothing_that_a_build_did_not_make_is_replaced() {
 }
 
 #[test]
+fn a_business_has_the_same_files_beside_others_that_are_almost_like_it() {
+    let hold = |field: &str| format!("custom_actions: [{{ name: hold, fields: [{{ {field} }}] }}]");
+    let sells = |product: &str| {
+        format!(
+            "{}\nproducts: [{{ name: {product} }}]",
+            hold("name: it, type: product")
+        )
+    };
+    let businesses = [
+        "actions: [request_callback]".into(),
+        "actions: [request_callback]\nlanguage: de".into(),
+        "actions: [request_callback]\naccent: '#aa0000'".into(),
+        "actions: [request_quote]".into(),
+        "actions: [request_quote]\nrequire_contact: true".into(),
+        "actions: [request_quote]\nextra_fields: { request_quote: [{ name: it }] }".into(),
+        hold("name: it"),
+        hold("name: it, label: Thing"),
+        hold("name: it, echo: true"),
+        hold("name: it, type: number, max: 3"),
+        hold("name: it, type: number, max: 4"),
+        hold("name: it").replace("hold", "keep"),
+        sells("Hat"),
+        sells("Cap"),
+        "address: { city: Perth, region: WA, country: AU }".into(),
+        "address: { city: Perth, region: WA, country: US }".into(),
+    ];
+    let add = |project: &Project, at: usize| {
+        project.business(&format!("b{at}"), &format!("name: Ace\n{}", businesses[at]));
+    };
+    let together = Project::new();
+    (0..businesses.len()).for_each(|at| add(&together, at));
+    together.build();
+    for (at, business) in businesses.iter().enumerate() {
+        let alone = Project::new();
+        add(&alone, at);
+        // Its record has the hash of all that is in its pack, the manifests included.
+        let made = |project: &Project| {
+            let records = project.read("site/manifests/reuse.jsonl");
+            let records = records
+                .lines()
+                .map(|it| serde_json::from_str::<Value>(it).unwrap());
+            let mut own = records.filter(|it| it["member"]["slug"] == format!("b{at}"));
+            let hash = own.next().unwrap()["entry"]["bundle"]["contents"]["hash"].take();
+            (
+                files_in(&project.path(&format!("site/public/b{at}"))),
+                hash.as_str().unwrap().to_owned(),
+            )
+        };
+        assert!(made(alone.build()) == made(&together), "{business}");
+    }
+}
+
+#[test]
 fn a_theme_file_overrides_the_one_of_its_name() {
     let project = Project::with(PLUMBER);
     project
@@ -101,6 +156,12 @@ fn a_theme_file_overrides_the_one_of_its_name() {
         .fails()
         .says("no folder");
     project
+        .write("themes/mine/lang/fi.yaml", "call: [")
+        .run(&["build"])
+        .fails()
+        .says("the theme's lang/fi.yaml");
+    project
+        .write("themes/mine/lang/fi.yaml", "call: Soita")
         .write("themes/mine/style.css", "body { color: teal }")
         .write("themes/mine/lang/en.yaml", "call: Ring")
         .build();
@@ -111,6 +172,11 @@ fn a_theme_file_overrides_the_one_of_its_name() {
             && page.contains("<h2>Contact</h2>"),
         "{page}"
     );
+    let answer = project
+        .serve()
+        .as_browser()
+        .submit("/ace/api/leads/submit_inquiry", &[("name", "Ann")]);
+    answer.has(400, &["<style>body { color: teal }</style>"]);
 }
 
 #[test]

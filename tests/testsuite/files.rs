@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::fixture::{PLUMBER, Project};
+use crate::fixture::{PLUMBER, Project, files_in};
 
 #[test]
 fn files_have_their_media_type_and_an_etag() {
@@ -41,6 +41,29 @@ fn files_have_their_media_type_and_an_etag() {
         );
         assert_eq!(server.with("if-none-match", "\"x\"").get(&url).status, 200);
     }
+}
+
+#[test]
+fn every_file_is_served_whole_though_the_packs_hold_shared_text_once() {
+    let project = Project::samples();
+    let server = project.serve();
+    let mut files = files_in(&project.path("site/public"));
+    files.retain(|path, _| path.contains('/') && !path.starts_with('.'));
+    assert!(files.len() > 200);
+    for (path, bytes) in &files {
+        assert!(
+            server.get(&format!("/{path}")).body.as_bytes() == bytes,
+            "{path}"
+        );
+    }
+    let packs = files_in(&project.path("site/manifests/packs"));
+    let packs = String::from_iter(packs.values().map(|it| String::from_utf8_lossy(it)));
+    let page = project.read("site/public/gasthaus-linde/index.html");
+    let css = page
+        .split(['<', '>'])
+        .find(|it| it.contains("--accent"))
+        .unwrap();
+    assert_eq!(packs.matches(css).count(), 1);
 }
 
 #[test]

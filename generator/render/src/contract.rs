@@ -1,20 +1,16 @@
 //! Each operation's contract in words, for llms.txt and the profile.
 
+use std::sync::LazyLock;
+
 use serde::Serialize;
-use shopsign_model::manifest::{Action, Choice, Field, FieldType};
+use shopsign_model::manifest::{Choice, Field, FieldType};
 use shopsign_model::operations::Definition;
+use tera::{Map, Value};
 
 use super::addresses::Addresses;
+use super::memo::Memo;
 
-#[derive(Serialize)]
-pub(super) struct Contract<'a> {
-    name: &'a str,
-    title: &'a str,
-    description: String,
-    url: String,
-    needs_contact: bool,
-    fields: Vec<FieldContract<'a>>,
-}
+static FIELDS: LazyLock<Memo<Value>> = LazyLock::new(Memo::default);
 
 #[derive(Serialize)]
 struct FieldContract<'a> {
@@ -24,30 +20,36 @@ struct FieldContract<'a> {
     guidance: String,
 }
 
-pub(super) fn of<'a>(definition: Definition<'a>, addresses: &Addresses) -> Contract<'a> {
-    let field = |field: &'a Field| FieldContract {
-        name: &field.name,
-        rules: rules(field),
-        guidance: field.guidance(),
-    };
-    Contract {
-        name: definition.name,
-        title: definition.title,
-        url: addresses.operation(&definition),
-        needs_contact: definition.action.is_some_and(|action| action.needs_contact),
-        fields: definition.fields.iter().copied().map(field).collect(),
-        // The rules that all actions share are stated once, above them.
-        description: definition
-            .action
-            .map_or(definition.description, |action| action.description.clone()),
-    }
+/// For a template.
+pub(super) fn of<'a>(
+    definitions: impl Iterator<Item = Definition<'a>>,
+    addresses: &Addresses,
+) -> Value {
+    Vec::from_iter(definitions.map(|definition| of_one(&definition, addresses))).into()
 }
 
-pub(super) fn of_actions<'a>(actions: &'a [Action], addresses: &Addresses) -> Vec<Contract<'a>> {
-    actions
-        .iter()
-        .map(|action| of(Definition::of_action(action), addresses))
-        .collect()
+fn of_one(definition: &Definition<'_>, addresses: &Addresses) -> Value {
+    let fields = FIELDS.get(&definition.fields, || {
+        let fields = definition.fields.iter().map(|field| FieldContract {
+            name: &field.name,
+            rules: rules(field),
+            guidance: field.guidance(),
+        });
+        Value::from_serializable(&Vec::from_iter(fields))
+    });
+    let action = definition.action;
+    // The rules that all actions share are stated once, above them.
+    let description = action.map_or(&definition.description, |action| &action.description);
+    let needs_contact = action.is_some_and(|action| action.needs_contact);
+    Map::from([
+        ("name".into(), definition.name.into()),
+        ("title".into(), definition.title.into()),
+        ("description".into(), description.as_str().into()),
+        ("url".into(), addresses.operation(definition).into()),
+        ("needs_contact".into(), needs_contact.into()),
+        ("fields".into(), fields),
+    ])
+    .into()
 }
 
 fn rules(field: &Field) -> String {

@@ -2,13 +2,14 @@
 //! keys.
 
 use anyhow::Result;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use shopsign_content::yaml::{Node, Yaml};
 use shopsign_content::{Business, schema};
 use shopsign_model::drafts::{EDITABLE_KEYS, EDITABLE_OF_STAFF};
 use shopsign_model::manifest::{Content, Editing};
 
-use super::{Site, pruned};
+use super::Site;
 
 /// The content contract, for the manifests.
 pub(super) fn editing(site: &Site<'_>) -> Result<Editing> {
@@ -61,25 +62,51 @@ fn describe(key: &str, schema: &Value, is_required: bool, depth: usize, rows: &m
 }
 
 pub(super) fn content(business: &Business) -> Content {
-    let editable = |keys: Option<&Node>| {
-        let entries = EDITABLE_KEYS
-            .iter()
-            .filter_map(|&key| Some((key, keys?.get(key)?.to_json())));
-        let mut editable: Value = entries.collect();
-        let staff = keys.and_then(|keys| keys.get("booking")?.get("staff"));
-        let staff = staff.map(Yaml::items).unwrap_or_default().iter();
-        editable["booking"] = json!({ "staff": Vec::from_iter(staff.map(hours_of)) });
-        pruned(editable)
-    };
+    let inherited = business.layers.inherited();
     Content::new(
         &editable(Some(&business.layers.own)),
-        &editable(business.layers.inherited().as_ref()),
+        &editable(inherited.as_ref()),
     )
 }
 
-/// Not their calendars or their addresses.
-fn hours_of(staff: &Node) -> Value {
-    let keys = ["name"].into_iter().chain(EDITABLE_OF_STAFF);
-    keys.filter_map(|key| Some((key, staff.get(key)?.to_json())))
-        .collect()
+#[derive(Serialize)]
+struct Editable<'a> {
+    #[serde(flatten)]
+    keys: Picked<'a>,
+    booking: Booking<'a>,
+}
+
+#[derive(Serialize)]
+struct Booking<'a> {
+    /// Not their calendars or their addresses.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    staff: Vec<Picked<'a>>,
+}
+
+/// Some keys of a map.
+struct Picked<'a>(Vec<(&'a str, &'a Yaml)>);
+
+fn editable(keys: Option<&Node>) -> Editable<'_> {
+    let staff = keys.and_then(|keys| keys.get("booking")?.get("staff"));
+    let staff = staff.map(Yaml::items).unwrap_or_default().iter();
+    let hours_of = |staff| Picked::of(Some(staff), ["name"].into_iter().chain(EDITABLE_OF_STAFF));
+    Editable {
+        keys: Picked::of(keys, EDITABLE_KEYS.into_iter()),
+        booking: Booking {
+            staff: staff.map(hours_of).collect(),
+        },
+    }
+}
+
+impl<'a> Picked<'a> {
+    fn of(map: Option<&'a Node>, keys: impl Iterator<Item = &'a str>) -> Self {
+        let entries = keys.filter_map(|key| Some((key, &map?.get(key)?.value)));
+        Self(entries.filter(|(_, value)| value.is_stated()).collect())
+    }
+}
+
+impl Serialize for Picked<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
 }

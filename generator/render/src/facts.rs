@@ -44,38 +44,24 @@ pub(super) struct Service<'a> {
 }
 
 impl<'a> Facts<'a> {
+    /// With money written as the language does.
+    pub(super) fn for_people(mut self, business: &Business, words: &Words) -> Self {
+        for (service, typed) in self.services.iter_mut().zip(&business.profile.services) {
+            service.price = (typed.price.as_ref()).map(|it| price_for_people(it, business, words));
+        }
+        self
+    }
+
     /// With currency codes, which cannot be misread.
     pub(super) fn for_agents(business: &'a Business, words: &Words) -> Self {
-        Self::new(business, words, &money_for_agents)
-    }
-
-    /// With money written as the language does.
-    pub(super) fn for_people(business: &'a Business, words: &Words) -> Self {
-        Self::new(business, words, &|amount, currency| {
-            money_for_people(amount, currency, business, words)
-        })
-    }
-
-    fn new(
-        business: &'a Business,
-        words: &Words,
-        money: &dyn Fn(&Amount, &Currency) -> String,
-    ) -> Self {
         let (profile, regular) = (&business.profile, business.hours.regular.as_ref());
-        let money = |amount: &Amount| {
-            profile
-                .currency
-                .as_ref()
-                .map(|currency| money(amount, currency))
-                .unwrap_or_default()
-        };
         let services = profile.services.iter().map(|service| Service {
             name: &service.name,
             description: service.description.as_ref(),
             price: service
                 .price
                 .as_ref()
-                .map(|value| price(value, &money, words)),
+                .map(|value| price_for_agents(value, business, words)),
             duration: service.duration.map(|value| duration(value, words)),
             booking: how_it_is_booked(service, words),
         });

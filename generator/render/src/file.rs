@@ -7,12 +7,18 @@ use serde::Serialize;
 /// Room for most files, so that a buffer seldom has to grow.
 pub(crate) const USUAL_BYTES: usize = 24 * 1024;
 
+/// A long text is found by its start.
+const TELLING_BYTES: usize = 32;
+
 /// A file, by its path in a document root.
+#[derive(Clone)]
 pub struct File {
     /// With forward slashes.
     pub path: String,
     /// Its content.
     pub bytes: Vec<u8>,
+    /// Where it is cut into the pieces that a pack holds. Any places will do.
+    pub(crate) cuts: Vec<usize>,
 }
 
 impl File {
@@ -20,7 +26,28 @@ impl File {
         Self {
             path: path.into(),
             bytes: content.into(),
+            cuts: Vec::new(),
         }
+    }
+
+    /// For a text that other files of its business have too, so that a pack holds it once.
+    pub(crate) fn sharing(mut self, text: impl AsRef<[u8]>) -> Self {
+        let text = text.as_ref();
+        let start = memchr::memmem::find(&self.bytes, text.get(..TELLING_BYTES).unwrap_or(text));
+        let cuts = start.into_iter().flat_map(|at| [at, at + text.len()]);
+        self.cuts.extend(cuts);
+        self.cuts.sort_unstable();
+        self
+    }
+
+    /// Its bytes, between its cuts.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+        let length = self.bytes.len();
+        let ends = self.cuts.iter().map(move |&cut| cut.min(length));
+        let mut start = 0;
+        (ends.chain([length]))
+            .map(move |end| &self.bytes[std::mem::replace(&mut start, end)..end])
+            .filter(|piece| !piece.is_empty())
     }
 
     pub(crate) fn json(path: &str, value: &impl Serialize) -> Self {
@@ -38,13 +65,13 @@ impl File {
 
     /// The file, and a copy at each other path where agents look for it.
     pub(crate) fn with_aliases(self, aliases: &[&str]) -> Vec<Self> {
-        aliases
-            .iter()
-            .map(|path| Self::new(path, self.bytes.clone()))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .chain([self])
-            .collect()
+        let alias = |path: &&str| Self {
+            path: (*path).into(),
+            ..self.clone()
+        };
+        let mut files = Vec::from_iter(aliases.iter().map(alias));
+        files.push(self);
+        files
     }
 }
 

@@ -8,21 +8,20 @@ use shopsign_model::manifest::{
 };
 use shopsign_model::operations::Definition;
 use shopsign_model::products::{Item, Product};
-use tera::Context;
+use tera::{Context, Map, Value};
 
 use super::facts::price_for_people;
-use super::{Subject, views};
+use super::{Subject, language, views};
 
 const MOST_PRODUCTS_IN_A_LIST: usize = 200;
 
-#[derive(Serialize)]
-struct Form<'a> {
-    name: &'a str,
-    title: &'a str,
-    instructions: String,
-    url: String,
-    needs_contact: bool,
-    fields: Vec<Control<'a>>,
+/// What a form asks for, which is the same in many businesses.
+#[derive(Clone)]
+pub(super) struct Inputs {
+    /// Each a [`Control`].
+    fields: Value,
+    /// From `fields.html`.
+    html: Value,
 }
 
 #[derive(Serialize)]
@@ -65,7 +64,7 @@ pub(super) fn render(subject: &Subject<'_>, page_context: &Context) -> Result<Fo
     let (theme, mut context) = (&subject.site.theme, page_context.clone());
     let mut forms = Forms {
         // Both are needed for as long as a booking is stored, whatever the content says by then.
-        page: theme.render_ahead("answer.html", page_context)?,
+        page: frame(subject, page_context)?,
         button: theme.render_ahead("button.html", page_context)?,
         view: views::edition(subject, &mut context)?,
         by_action: Vec::new(),
@@ -76,23 +75,30 @@ pub(super) fn render(subject: &Subject<'_>, page_context: &Context) -> Result<Fo
         .iter()
         .zip(&subject.business.actions)
     {
-        let mut form = form(subject, action, typed);
-        let mut template = "form.html";
-        if let Some(rules) = subject
-            .business
-            .booking
-            .as_ref()
-            .filter(|_| action.name == BOOKING_ACTION)
-        {
-            form.fields.retain(|field| !rules.picks_slot_by(field.name));
-            template = "booking.html";
-        }
-        context.insert("form", &form);
+        let rules = subject.business.booking.as_ref();
+        let rules = rules.filter(|_| action.name == BOOKING_ACTION);
+        let is_asked = |name: &str| !rules.is_some_and(|rules| rules.picks_slot_by(name));
+        let template = rules.map_or("form.html", |_| "booking.html");
+        context.insert_value("form", form(subject, action, typed, &is_asked)?);
         forms
             .by_action
             .push((action.name.clone(), theme.render_ahead(template, &context)?));
     }
     Ok(forms)
+}
+
+/// The runtime keeps one copy of the CSS for all the businesses that share it.
+fn frame(subject: &Subject<'_>, page_context: &Context) -> Result<Template> {
+    let Template(mut html) = subject
+        .site
+        .theme
+        .render_ahead("answer.html", page_context)?;
+    let css = &*subject.style.css;
+    let start = html.find("<style>").map(|tag| tag + "<style>".len());
+    if let Some(start) = start.filter(|&start| html[start..].starts_with(css)) {
+        html.replace_range(start..start + css.len(), &Template::slot("css"));
+    }
+    Ok(Template(html))
 }
 
 /// Each action's form as the business's page has it. That of a booking only leads to the picker.
@@ -107,27 +113,61 @@ pub(super) fn on_page(subject: &Subject<'_>, page_context: &Context) -> Result<V
             return Ok(template.fill(&[]));
         }
         let mut context = page_context.clone();
-        context.insert("form", &form(subject, action, typed));
+        context.insert_value("form", form(subject, action, typed, &|_| true)?);
         subject.site.theme.render("book.html", &context)
     };
     actions.zip(&subject.forms.by_action).map(each).collect()
 }
 
 /// `typed` is the action before it was worded.
-fn form<'a>(subject: &Subject<'a>, action: &'a Action, typed: &Action) -> Form<'a> {
-    // The form's address says which language it is in.
+fn form(
+    subject: &Subject<'_>,
+    action: &Action,
+    typed: &Action,
+    is_asked: &dyn Fn(&str) -> bool,
+) -> Result<Value> {
     let fields = action.fields.iter().zip(&typed.fields);
-    let fields = fields.filter(|(field, _)| field.kind != FieldType::Language);
-    Form {
-        name: &action.name,
-        title: &action.title,
-        instructions: action.instructions(),
-        url: subject.addresses.operation(&Definition::of_action(action)),
-        needs_contact: action.form_needs_contact(),
-        fields: fields
-            .map(|(field, typed)| control(field, !typed.label.is_empty(), subject))
-            .collect(),
-    }
+    // The form's address says which language it is in.
+    let fields =
+        fields.filter(|(field, _)| field.kind != FieldType::Language && is_asked(&field.name));
+    let fields = Vec::from_iter(fields.map(|(field, typed)| (field, !typed.label.is_empty())));
+    let names_product = fields.iter().any(|(it, _)| it.kind == FieldType::Product);
+    let products = if names_product {
+        products(subject)
+    } else {
+        Vec::new()
+    };
+    let (language, needs_contact) = (
+        &subject.business.profile.language,
+        action.form_needs_contact(),
+    );
+    let mut form = Map::from([
+        ("name".into(), action.name.as_str().into()),
+        ("needs_contact".into(), needs_contact.into()),
+    ]);
+    let shape = (&**language, &action.name, needs_contact, &fields, &products);
+    let inputs = subject.site.inputs.try_get(shape, || {
+        let control = |&(field, is_owners)| control(field, is_owners, &products, subject.words);
+        let fields = Value::from_serializable(&Vec::from_iter(fields.iter().map(control)));
+        let mut form = form.clone();
+        form.insert("fields".into(), fields.clone());
+        let mut context = language::context(&subject.site.theme, language);
+        context.insert_value("form", form.into());
+        let html = subject.site.theme.render("fields.html", &context)?;
+        anyhow::Ok(Inputs {
+            fields,
+            html: Value::safe_string(&html),
+        })
+    })?;
+    let url = subject.addresses.operation(&Definition::of_action(action));
+    form.extend([
+        ("title".into(), action.title.as_str().into()),
+        ("instructions".into(), action.instructions().into()),
+        ("url".into(), url.into()),
+        ("fields".into(), inputs.fields),
+        ("inputs".into(), inputs.html),
+    ]);
+    Ok(form.into())
 }
 
 /// None if they are too many for a list. The catalogue's pages then fill the field in.
@@ -146,12 +186,16 @@ fn products(subject: &Subject<'_>) -> Vec<Choice> {
     each.map(choice).collect()
 }
 
-fn control<'a>(field: &'a Field, is_owners: bool, subject: &Subject<'a>) -> Control<'a> {
-    let words = subject.words;
+fn control<'a>(
+    field: &'a Field,
+    is_owners: bool,
+    products: &[Choice],
+    words: &'a Words,
+) -> Control<'a> {
     let choice = |(value, word): (&str, &str)| Choice::new(value, words.get(word));
     let choices = match field.kind {
         FieldType::Boolean => [("true", "yes"), ("false", "no")].map(choice).into(),
-        FieldType::Product => products(subject),
+        FieldType::Product => products.to_vec(),
         _ => field.choices.clone(),
     };
     let is_typed_sku = field.kind == FieldType::Product && choices.is_empty();

@@ -1,197 +1,236 @@
 //! `schema.jsonld`: the business, its FAQs and its MCP server in schema.org's terms.
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::Number;
+use shopsign_content::format::{Address, Faq, Geo};
 use shopsign_content::profile::{Profile, Service};
 use shopsign_content::values::{Amount, Markdown, Price};
 use shopsign_model::hours::OtherHours;
 
 use super::chain::Sign;
+use super::node::{Node, Property, list};
 use super::products::title_key;
-use super::subject::JsonLd;
-use super::{File, Subject, json_ld_hours, pruned};
+use super::{File, Subject, json_ld_hours};
+
+/// Of the graph, and of its document.
+const END: &str = "]}";
+
+/// One document that has two endings. It is safe in a `<script>` block.
+#[derive(Default)]
+pub(super) struct JsonLd {
+    /// All but the last node of its graph.
+    pub(super) start: String,
+    pub(super) on_page: String,
+}
 
 pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
-    Ok(vec![File::new("schema.jsonld", &*subject.json_ld.file)])
+    let start = &subject.json_ld.start;
+    let text = ended(start, &mcp_server(subject, false)) + "\n";
+    Ok(vec![File::new("schema.jsonld", text).sharing(start)])
 }
 
 pub(super) fn graph(subject: &Subject<'_>) -> JsonLd {
-    let nodes = [business(subject), faq_page(subject), mcp_server(subject)];
-    let mut graph = pruned(Value::from_iter([
-        ("@context", "https://schema.org".into()),
-        ("@graph", Value::from_iter(nodes)),
-    ]));
-    let file = File::json("", &graph).bytes;
-    // On a page, Google takes a `SoftwareApplication` with no offer and no rating for an error.
-    if let Some(Value::Object(server)) = graph["@graph"]
-        .as_array_mut()
-        .and_then(|nodes| nodes.last_mut())
-    {
-        server.insert("@type".into(), "WebAPI".into());
-        server.shift_remove("applicationCategory");
-    }
+    let nodes = list([Some(business(subject)), faq_page(subject)]);
+    let mut start = Node::document().with("@graph", nodes).for_script();
+    start.truncate(start.len().saturating_sub(END.len()));
     JsonLd {
-        file,
-        for_script: for_script(&graph),
+        on_page: ended(&start, &mcp_server(subject, true)),
+        start,
     }
 }
 
-/// For a `<script>` block, which a `</script>` in any text must not end.
-pub(super) fn for_script(document: &Value) -> String {
-    let compact = serde_json::to_string(document).unwrap_or_default();
-    compact.replace('<', "\\u003c")
+fn ended(start: &str, last: &Node<'_>) -> String {
+    [start, ",", &last.for_script(), END].concat()
 }
 
-fn business(subject: &Subject<'_>) -> Value {
+fn business<'a>(subject: &'a Subject<'_>) -> Node<'a> {
     let (profile, addresses) = (&subject.business.profile, &subject.addresses);
-    let address = profile.address.as_ref().map(|address| {
-        json!({
-            "@type": "PostalAddress",
-            "streetAddress": address.street,
-            "addressLocality": address.city,
-            "addressRegion": address.region,
-            "postalCode": address.postal_code,
-            "addressCountry": address.country,
-        })
-    });
-    let endpoints = [
-        ("MCP endpoint", &addresses.mcp),
-        ("OpenAPI document", &addresses.openapi),
-    ];
-    let mut node = json!({
-        "@type": profile.r#type,
-        "@id": addresses.shared("#business"),
-        "name": profile.name,
-        "description": profile.summary.as_deref().map(String::from).or_else(|| profile.description.as_ref().map(Markdown::plain)),
-        "url": profile.website.as_deref().unwrap_or(&addresses.page),
-        "logo": subject.logo_url(),
-        "image": subject.logo_url(),
-        "telephone": profile.phone,
-        "email": profile.email,
-        "address": address,
-        "geo": profile.geo.as_ref().map(|geo| json!({ "@type": "GeoCoordinates", "latitude": geo.lat, "longitude": geo.lon })),
-        "priceRange": profile.price_range,
-        "currenciesAccepted": profile.currency,
-    });
-    node["openingHoursSpecification"] =
-        json_ld_hours::specifications(&subject.business.hours).into();
-    let feature = |other: &OtherHours| {
-        let hours = json_ld_hours::specifications(&other.hours);
-        json!({ "@type": "LocationFeatureSpecification", "name": other.name, "value": true, "hoursAvailable": hours })
+    let description = match profile.summary.as_deref() {
+        Some(summary) => Property::from(summary),
+        None => profile.description.as_ref().map(Markdown::plain).into(),
     };
-    node["amenityFeature"] = subject.business.other_hours.iter().map(feature).collect();
-    let family = subject.family;
-    node["parentOrganization"] = family.brand.map(relative).into();
-    node["subOrganization"] = family
-        .branches
-        .iter()
-        .map(|it| relative(&it.sign))
-        .collect();
-    node["areaServed"] = areas(profile).into();
-    node["makesOffer"] = profile
-        .services
-        .iter()
-        .map(|service| offer(service, profile))
-        .collect();
+    let branches = subject.family.branches.iter();
+    let services = profile.services.iter();
+    let mut node = Node::new(&*profile.r#type)
+        .with("@id", addresses.shared("#business"))
+        .with("name", &*profile.name)
+        .with("description", description)
+        .with("url", profile.website.as_deref().unwrap_or(&addresses.page))
+        .with("logo", subject.logo_url())
+        .with("image", subject.logo_url())
+        .with("telephone", profile.phone.as_ref().map(|it| it.published()))
+        .with("email", profile.email.as_deref())
+        .with("address", profile.address.as_ref().map(address))
+        .with("geo", profile.geo.as_ref().map(coordinates))
+        .with("priceRange", profile.price_range.as_deref())
+        .with("currenciesAccepted", profile.currency.as_deref())
+        .with(
+            "openingHoursSpecification",
+            list(json_ld_hours::specifications(&subject.business.hours)),
+        )
+        .with(
+            "amenityFeature",
+            list(subject.business.other_hours.iter().map(feature)),
+        )
+        .with("parentOrganization", subject.family.brand.map(relative))
+        .with(
+            "subOrganization",
+            list(branches.map(|it| relative(&it.sign))),
+        )
+        .with("areaServed", areas(profile))
+        .with("makesOffer", list(services.map(|it| offer(it, profile))));
     if let Some(overview) = &subject.overview {
-        let (property, value) = overview.in_json_ld(subject.words.get(title_key(subject.business)));
-        node[property] = value;
+        node = overview.added_to(node, subject.words.get(title_key(subject.business)));
     }
-    node["hasCredential"] = profile
-        .credentials
-        .iter()
-        .map(|name| json!({ "@type": "Credential", "name": name }))
-        .collect();
-    node["additionalProperty"] = endpoints
-        .iter()
-        .map(|(name, url)| json!({ "@type": "PropertyValue", "name": name, "value": url }))
-        .collect();
-    node
+    let credentials = profile.credentials.iter();
+    let credentials = credentials.map(|name| Node::new("Credential").with("name", &**name));
+    let endpoints = [
+        ("MCP endpoint", &*addresses.mcp),
+        ("OpenAPI document", &*addresses.openapi),
+    ];
+    let endpoint = |(name, url): (&'a str, &'a str)| {
+        Node::new("PropertyValue")
+            .with("name", name)
+            .with("value", url)
+    };
+    node.with("hasCredential", list(credentials))
+        .with("additionalProperty", list(endpoints.map(endpoint)))
+}
+
+fn address(address: &Address) -> Node<'_> {
+    Node::new("PostalAddress")
+        .with("streetAddress", address.street.as_deref())
+        .with("addressLocality", address.city.as_deref())
+        .with("addressRegion", address.region.as_deref())
+        .with("postalCode", address.postal_code.as_deref())
+        .with("addressCountry", address.country.as_deref())
+}
+
+fn coordinates(geo: &Geo) -> Node<'_> {
+    Node::new("GeoCoordinates")
+        .with("latitude", geo.lat.0.clone())
+        .with("longitude", geo.lon.0.clone())
+}
+
+fn feature(other: &OtherHours) -> Node<'_> {
+    Node::new("LocationFeatureSpecification")
+        .with("name", &*other.name)
+        .with("value", true)
+        .with(
+            "hoursAvailable",
+            list(json_ld_hours::specifications(&other.hours)),
+        )
 }
 
 /// Its own page has the rest, under the same id.
-fn relative(sign: &Sign) -> Value {
+fn relative(sign: &Sign) -> Node<'_> {
     let face = sign.original();
-    json!({ "@type": "Organization", "@id": format!("{}#business", face.page), "name": face.name, "url": face.page })
+    Node::new("Organization")
+        .with("@id", format!("{}#business", face.page))
+        .with("name", &*face.name)
+        .with("url", &*face.page)
 }
 
-fn areas(profile: &Profile) -> Vec<Value> {
-    let Some(area) = &profile.service_area else {
-        return Vec::new();
-    };
-    let places = area
-        .places
-        .iter()
-        .map(|name| json!({ "@type": "Place", "name": name }));
-    let country = profile
-        .address
-        .as_ref()
-        .and_then(|address| address.country.as_ref());
-    let codes = (!area.postal_codes.is_empty())
-        .then(|| json!({ "@type": "DefinedRegion", "postalCode": area.postal_codes, "addressCountry": country }));
-    // A hidden location has no coordinates in the profile, and so no circle.
-    let circle = area.radius_km.as_ref().zip(profile.geo.as_ref()).map(|(km, geo)| {
-        let midpoint = json!({ "@type": "GeoCoordinates", "latitude": geo.lat, "longitude": geo.lon });
-        json!({ "@type": "GeoCircle", "geoMidpoint": midpoint, "geoRadius": (km.get() * 1000.0).round() as u64 })
+fn areas(profile: &Profile) -> Option<Property<'_>> {
+    let area = profile.service_area.as_ref()?;
+    let places = area.places.iter();
+    let places = places.map(|name| Node::new("Place").with("name", &**name));
+    let country = (profile.address.as_ref()).and_then(|address| address.country.as_deref());
+    let codes = (!area.postal_codes.is_empty()).then(|| {
+        Node::new("DefinedRegion")
+            .with("postalCode", list(area.postal_codes.iter().map(|it| &**it)))
+            .with("addressCountry", country)
     });
-    places.chain(codes).chain(circle).collect()
+    // A hidden location has no coordinates in the profile, and so no circle.
+    let circle = area.radius_km.as_ref().zip(profile.geo.as_ref());
+    let circle = circle.map(|(km, geo)| {
+        Node::new("GeoCircle")
+            .with("geoMidpoint", coordinates(geo))
+            .with(
+                "geoRadius",
+                Number::from((km.get() * 1000.0).round() as u64),
+            )
+    });
+    Some(list(places.chain(codes).chain(circle)))
 }
 
-fn offer(service: &Service, profile: &Profile) -> Value {
-    let mut offer = json!({ "@type": "Offer", "itemOffered": null });
-    offer["itemOffered"] = json!({ "@type": "Service", "name": service.name, "description": service.description.as_ref().map(Markdown::plain) });
-    if let Some(price) = service.price.as_ref().filter(|price| !price.on_request) {
-        add_price(&mut offer, price, profile.currency.as_deref());
+fn offer<'a>(service: &'a Service, profile: &'a Profile) -> Node<'a> {
+    let offered = Node::new("Service").with("name", &**service.name).with(
+        "description",
+        service.description.as_ref().map(Markdown::plain),
+    );
+    let offer = Node::new("Offer").with("itemOffered", offered);
+    match service.price.as_ref().filter(|price| !price.on_request) {
+        Some(price) => priced(offer, price, profile.currency.as_deref()),
+        None => offer,
     }
-    offer
 }
 
-pub(super) fn add_price(offer: &mut Value, price: &Price, currency: Option<&str>) {
-    let number = |amount: &Option<Amount>| {
-        amount
-            .as_ref()
-            .and_then(|amount| amount.parse::<serde_json::Number>().ok())
-    };
+pub(super) fn priced<'a>(offer: Node<'a>, price: &'a Price, currency: Option<&'a str>) -> Node<'a> {
     let exact = (price.min == price.max).then(|| price.min.as_deref().unwrap_or("0"));
     if exact.is_some() && price.per.is_none() && price.tax.is_none() {
-        offer["price"] = exact.into();
-        offer["priceCurrency"] = currency.into();
-    } else {
-        offer["priceSpecification"] = json!({
-            "@type": if price.per.is_some() { "UnitPriceSpecification" } else { "PriceSpecification" },
-            "price": exact,
-            "minPrice": number(&price.min).filter(|_| exact.is_none()),
-            "maxPrice": number(&price.max).filter(|_| exact.is_none()),
-            "priceCurrency": currency,
-            "unitText": price.per,
-            "valueAddedTaxIncluded": price.tax.as_ref().map(|tax| tax.is_included),
-        });
+        return offer.with("price", exact).with("priceCurrency", currency);
     }
+    let bound = |amount: &Option<Amount>| {
+        let amount = amount.as_ref().filter(|_| exact.is_none())?;
+        amount.parse::<Number>().ok()
+    };
+    let kind = match price.per {
+        Some(_) => "UnitPriceSpecification",
+        None => "PriceSpecification",
+    };
+    let specification = Node::new(kind)
+        .with("price", exact)
+        .with("minPrice", bound(&price.min))
+        .with("maxPrice", bound(&price.max))
+        .with("priceCurrency", currency)
+        .with("unitText", price.per.as_deref())
+        .with(
+            "valueAddedTaxIncluded",
+            price.tax.as_ref().map(|tax| tax.is_included),
+        );
+    offer.with("priceSpecification", specification)
 }
 
-fn faq_page(subject: &Subject<'_>) -> Value {
+fn faq_page<'a>(subject: &'a Subject<'_>) -> Option<Node<'a>> {
     let profile = &subject.business.profile;
-    if profile.faqs.is_empty() {
-        return Value::Null;
-    }
-    let mut page = json!({ "@type": "FAQPage", "@id": subject.addresses.file("#faq"), "inLanguage": profile.language });
-    let questions = profile.faqs.iter().map(|faq| {
-        json!({ "@type": "Question", "name": faq.question, "acceptedAnswer": { "@type": "Answer", "text": faq.answer.plain() } })
-    });
-    page["mainEntity"] = questions.collect();
-    page
+    (!profile.faqs.is_empty()).then(|| {
+        Node::new("FAQPage")
+            .with("@id", subject.addresses.file("#faq"))
+            .with("inLanguage", &*profile.language)
+            .with("mainEntity", list(profile.faqs.iter().map(question)))
+    })
 }
 
-/// `documentation` belongs to `WebAPI`, so the node has both types.
-fn mcp_server(subject: &Subject<'_>) -> Value {
+fn question(faq: &Faq) -> Node<'_> {
+    Node::new("Question").with("name", &**faq.question).with(
+        "acceptedAnswer",
+        Node::new("Answer").with("text", faq.answer.plain()),
+    )
+}
+
+/// `documentation` belongs to `WebAPI`, so the node has both types. On a page, though, Google takes
+/// a `SoftwareApplication` with no offer and no rating for an error.
+fn mcp_server<'a>(subject: &'a Subject<'_>, is_on_page: bool) -> Node<'a> {
     let addresses = &subject.addresses;
-    json!({
-        "@type": ["SoftwareApplication", "WebAPI"],
-        "@id": addresses.shared("#software-mcp"),
-        "name": format!("{} MCP server", subject.business.profile.name),
-        "applicationCategory": "BusinessApplication",
-        "url": addresses.mcp,
-        "documentation": addresses.openapi,
-        "provider": { "@id": addresses.shared("#business") },
-    })
+    let kind = match is_on_page {
+        true => "WebAPI".into(),
+        false => list(["SoftwareApplication", "WebAPI"]),
+    };
+    Node::new(kind)
+        .with("@id", addresses.shared("#software-mcp"))
+        .with(
+            "name",
+            format!("{} MCP server", subject.business.profile.name),
+        )
+        .with(
+            "applicationCategory",
+            (!is_on_page).then_some("BusinessApplication"),
+        )
+        .with("url", &*addresses.mcp)
+        .with("documentation", &*addresses.openapi)
+        .with(
+            "provider",
+            Node::default().with("@id", addresses.shared("#business")),
+        )
 }

@@ -2,13 +2,13 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use serde_json::{Value, json};
 use shopsign_model::hours::{
     DAY, DateRange, DayOfYear, DayPlan, Days, Holiday, Hours, Join, Rule, Schedule, SpecialHours,
     Weekdays, clock,
 };
 
 use super::hours_text::week;
+use super::node::{Node, list};
 
 const DAY_NAMES: [&str; 7] = [
     "Monday",
@@ -22,7 +22,7 @@ const DAY_NAMES: [&str; 7] = [
 
 type Spans = Vec<(u16, u16)>;
 
-pub(super) fn specifications(hours: &Hours) -> Vec<Value> {
+pub(super) fn specifications(hours: &Hours) -> Vec<Node<'static>> {
     let usual = hours.regular.as_ref().and_then(usual_week);
     let mut specifications = Vec::new();
     if let (Some(schedule), Some(usual)) = (&hours.regular, &usual) {
@@ -34,7 +34,7 @@ pub(super) fn specifications(hours: &Hours) -> Vec<Value> {
             public_holidays(schedule)
                 .iter()
                 .flat_map(entries)
-                .map(|entry| with(entry, "dayOfWeek", "PublicHolidays")),
+                .map(|entry| entry.with("dayOfWeek", "PublicHolidays")),
         );
     }
     specifications.extend(
@@ -109,7 +109,11 @@ fn public_holidays(schedule: &Schedule) -> Option<Spans> {
     })
 }
 
-fn special_days(special: &SpecialHours, hours: &Hours, usual: Option<&[Spans; 7]>) -> Vec<Value> {
+fn special_days(
+    special: &SpecialHours,
+    hours: &Hours,
+    usual: Option<&[Spans; 7]>,
+) -> Vec<Node<'static>> {
     let is_plain = special.hours.0.iter().all(|rule| rule.days.is_weekly());
     let Some(mut week) = usual_week(&special.hours).filter(|_| is_plain) else {
         return Vec::new();
@@ -149,15 +153,17 @@ fn special_days(special: &SpecialHours, hours: &Hours, usual: Option<&[Spans; 7]
             by_weekday(&week, |day| weekdays.contains(&day))
         };
         let (from, to) = (run[0].to_string(), run[run.len() - 1].to_string());
-        entries
-            .into_iter()
-            .map(move |entry| with(with(entry, "validFrom", &*from), "validThrough", &*to))
+        entries.into_iter().map(move |entry| {
+            entry
+                .with("validFrom", from.clone())
+                .with("validThrough", to.clone())
+        })
     })
     .collect()
 }
 
 /// Entries for the wanted weekdays, with days of equal hours together.
-fn by_weekday(week: &[Spans; 7], wanted: impl Fn(usize) -> bool) -> Vec<Value> {
+fn by_weekday(week: &[Spans; 7], wanted: impl Fn(usize) -> bool) -> Vec<Node<'static>> {
     let days: Vec<usize> = (0..7).filter(|&day| wanted(day)).collect();
     let first_of_its_kind =
         |&&day: &&usize| days.iter().find(|&&other| week[other] == week[day]) == Some(&day);
@@ -169,7 +175,7 @@ fn by_weekday(week: &[Spans; 7], wanted: impl Fn(usize) -> bool) -> Vec<Value> {
             .collect();
         entries(&week[day])
             .into_iter()
-            .map(move |entry| with(entry, "dayOfWeek", names.clone()))
+            .map(move |entry| entry.with("dayOfWeek", list(names.iter().copied())))
     };
     days.iter()
         .filter(first_of_its_kind)
@@ -178,16 +184,15 @@ fn by_weekday(week: &[Spans; 7], wanted: impl Fn(usize) -> bool) -> Vec<Value> {
 }
 
 /// Search engines read 00:00 to 00:00 as closed, and 00:00 to 23:59 as all day.
-fn entries(spans: &Spans) -> Vec<Value> {
-    let entry = |&(start, end): &(u16, u16)| json!({ "@type": "OpeningHoursSpecification", "opens": clock(start), "closes": clock(if end == DAY { DAY - 1 } else { end }) });
+fn entries(spans: &Spans) -> Vec<Node<'static>> {
+    let entry = |&(start, end): &(u16, u16)| {
+        Node::new("OpeningHoursSpecification")
+            .with("opens", clock(start))
+            .with("closes", clock(if end == DAY { DAY - 1 } else { end }))
+    };
     if spans.is_empty() {
         vec![entry(&(0, 0))]
     } else {
         spans.iter().map(entry).collect()
     }
-}
-
-fn with(mut entry: Value, key: &str, value: impl Into<Value>) -> Value {
-    entry[key] = value.into();
-    entry
 }

@@ -8,12 +8,17 @@ use tera::Context;
 use super::theme::Theme;
 use super::{style, views};
 
-pub(super) fn render(theme: &Theme, code: &Language) -> Result<manifest::Language> {
-    let words = theme.words(code);
+/// For a template that is the same for every business of a language.
+pub(super) fn context(theme: &Theme, code: &Language) -> Context {
     let mut context = Context::new();
     context.insert("language", code);
     context.insert("direction", code.direction());
-    context.insert("words", words);
+    context.insert_value("words", theme.words_for_templates(code));
+    context
+}
+
+pub(super) fn render(theme: &Theme, code: &Language) -> Result<manifest::Language> {
+    let context = context(theme, code);
     let layout = |extension: &str| {
         let part = |name: &str| theme.render_ahead(&format!("mail/{name}.{extension}"), &context);
         anyhow::Ok(MailLayout {
@@ -41,7 +46,7 @@ pub(super) fn render(theme: &Theme, code: &Language) -> Result<manifest::Languag
             decline: part("decline")?,
             view: views::frame(theme, &context)?,
         },
-        words: words.clone(),
+        words: theme.words(code).clone(),
         text_mail: layout("txt")?,
         html_mail: layout("html")?,
     })

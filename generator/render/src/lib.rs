@@ -22,6 +22,8 @@ mod language;
 mod lapsing;
 mod live_reload;
 mod manifest;
+mod memo;
+mod node;
 mod openapi;
 mod page;
 mod place;
@@ -40,6 +42,7 @@ mod subject;
 pub mod theme;
 mod trim;
 mod views;
+mod wording;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -87,45 +90,36 @@ const SITE_OUTPUTS: &[SiteOutput] = &[
     crawlers::render_site,
 ];
 
-/// A business's whole document root.
-fn business_files(subject: &Subject<'_>) -> Result<Vec<File>> {
-    let own = WORDED_OUTPUTS.iter().chain(BUSINESS_OUTPUTS);
-    let mut files = gathered(subject.site, own.map(|output| output(subject)))?;
+/// Together they make a business's whole document root.
+fn business_outputs() -> impl Iterator<Item = BusinessOutput> {
+    let own = WORDED_OUTPUTS.iter().chain(BUSINESS_OUTPUTS).copied();
+    own.chain([translated_files as BusinessOutput])
+}
+
+/// Each in the folder of its language.
+fn translated_files(subject: &Subject<'_>) -> Result<Vec<File>> {
+    let mut files = Vec::new();
     for translation in &subject.translations {
-        let outputs = WORDED_OUTPUTS.iter().map(|output| output(translation));
         let language = &translation.business.profile.language;
-        let moved = |file: File| File::new(&format!("{language}/{}", file.path), file.bytes);
-        // A well-known address is so only at the top.
-        let all = gathered(subject.site, outputs)?.into_iter();
-        files.extend(all.filter(|file| !file.path.starts_with('.')).map(moved));
+        let moved = |file: File| File {
+            path: format!("{language}/{}", file.path),
+            ..file
+        };
+        for output in WORDED_OUTPUTS {
+            // A well-known address is so only at the top.
+            let all = output(translation)?.into_iter();
+            files.extend(all.filter(|file| !file.path.starts_with('.')).map(moved));
+        }
     }
     Ok(files)
 }
 
 /// The files for the site as a whole, which name the given businesses.
 fn site_files(site: &Site<'_>, listings: &[&Listing]) -> Result<Vec<File>> {
-    gathered(
-        site,
-        SITE_OUTPUTS
-            .par_iter()
-            .map(|output| output(site, listings))
-            .collect::<Vec<_>>()
-            .into_iter(),
-    )
-}
-
-fn gathered(
-    site: &Site<'_>,
-    outputs: impl Iterator<Item = Result<Vec<File>>>,
-) -> Result<Vec<File>> {
-    let mut files: Vec<File> = outputs
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-        .collect();
-    if site.live_reload {
-        files.iter_mut().for_each(live_reload::add_to);
-    }
+    let outputs = SITE_OUTPUTS.par_iter().map(|output| output(site, listings));
+    let outputs = Vec::from_par_iter(outputs).into_iter();
+    let mut files = Vec::from_iter(outputs.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    live_reload::add_to_all(site, &mut files);
     Ok(files)
 }
 

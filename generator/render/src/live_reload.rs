@@ -1,7 +1,7 @@
 //! Makes a preview's pages refresh after a rebuild, and show the message when one fails.
 
-use super::File;
 use super::policy::with_script;
+use super::{File, Site};
 
 const SCRIPT: &str = include_str!("live_reload.js");
 
@@ -14,8 +14,12 @@ pub(super) fn script() -> String {
     format!("<script>{SCRIPT}</script>\n")
 }
 
-pub(super) fn add_to(file: &mut File) {
-    if file.path.ends_with(".html") {
+/// To each page, if the site is a preview.
+pub(super) fn add_to_all(site: &Site<'_>, files: &mut [File]) {
+    for file in files
+        .iter_mut()
+        .filter(|file| site.live_reload && file.path.ends_with(".html"))
+    {
         file.bytes.extend(script().bytes());
     }
 }

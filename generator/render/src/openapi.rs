@@ -2,8 +2,8 @@
 //! version or the other.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
@@ -12,9 +12,11 @@ use serde_json::{Value, json};
 use shopsign_model::manifest::{Action, Business, Field, input_schema};
 use shopsign_model::names::Named;
 use shopsign_model::operations::{Definition, Effect, flat_schema, public};
+use shopsign_model::receipt::receipt_schema;
 use shopsign_model::refusal::{ErrorKind, Failure};
 
 use super::addresses::OPENAPI_3_1;
+use super::memo::Memo;
 use super::{File, Subject, shortened};
 
 const OLDER: &str = "3.0.3";
@@ -30,14 +32,7 @@ type Written = Box<RawValue>;
 
 static COMPONENTS: LazyLock<Written> =
     LazyLock::new(|| written(&json!({ "schemas": { "Error": flat_schema::<Failure<'_>>() } })));
-/// By name and number of arguments, as a business with no staff and no seats has them.
-static BUILT_IN: LazyLock<HashMap<(&str, usize), Exchange>> = LazyLock::new(|| {
-    let entries = public::CATALOGUE.0.iter();
-    let plain = entries.map(|entry| entry.definition_for(&Business::default()));
-    plain
-        .map(|it| ((it.name, it.fields.len()), Exchange::of(&it)))
-        .collect()
-});
+static EXCHANGES: LazyLock<Memo<Arc<Exchange>>> = LazyLock::new(Memo::default);
 static FAILURES: LazyLock<Vec<(String, Written)>> = LazyLock::new(|| {
     ErrorKind::ALL
         .iter()
@@ -52,24 +47,24 @@ struct Document<'a> {
     servers: Value,
     security: [(); 0],
     #[serde(serialize_with = "as_paths")]
-    paths: Vec<(String, Operation<'a>)>,
+    paths: Vec<(String, Operation)>,
     components: &'a RawValue,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Operation<'a> {
+struct Operation {
     operation_id: String,
     summary: String,
     description: String,
     #[serde(rename = "x-openai-isConsequential")]
     is_consequential: bool,
     #[serde(flatten)]
-    exchange: Cow<'a, Exchange>,
+    exchange: Arc<Exchange>,
 }
 
 /// What an operation takes and gives.
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Exchange {
     request_body: Written,
@@ -100,10 +95,14 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
             .collect(),
         components: &COMPONENTS,
     };
-    let older = File::compact_json("openapi.json", &document);
+    let mut older = File::compact_json("openapi.json", &document);
     // Flat schemas use nothing in which the two versions differ, and the version comes first.
-    let mut newer = File::new(OPENAPI_3_1, older.bytes.clone());
     let at = r#"{"openapi":""#.len();
+    older.cuts.push(at + OLDER.len());
+    let mut newer = File {
+        path: OPENAPI_3_1.into(),
+        ..older.clone()
+    };
     newer.bytes.splice(at..at + OLDER.len(), NEWER.bytes());
     let mut files = older.with_aliases(&["docs/openapi.json", "api/openapi.json"]);
     files.push(newer);
@@ -111,7 +110,7 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
 }
 
 fn as_paths<S: Serializer>(
-    operations: &[(String, Operation<'_>)],
+    operations: &[(String, Operation)],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_map(
@@ -121,28 +120,33 @@ fn as_paths<S: Serializer>(
     )
 }
 
-fn operation<'a>(business: &Business, definition: &Definition<'a>) -> Operation<'a> {
-    let built_in = BUILT_IN
-        .get(&(definition.name, definition.fields.len()))
-        .filter(|_| definition.action.is_none());
+fn operation(business: &Business, definition: &Definition<'_>) -> Operation {
+    let shape = (
+        definition.name,
+        definition.action.is_some(),
+        &definition.fields,
+    );
     Operation {
         operation_id: operation_id(business, definition),
         summary: shortened(definition.title, LONGEST_FOR_OPERATION),
         description: description(definition),
         is_consequential: definition.effect == Effect::Sends,
-        exchange: built_in.map_or_else(|| Cow::Owned(Exchange::of(definition)), Cow::Borrowed),
+        exchange: EXCHANGES.get(shape, || Exchange::of(definition).into()),
     }
 }
 
 impl Exchange {
     fn of(definition: &Definition<'_>) -> Self {
-        let meaning = match definition.action {
-            Some(_) => "The request is stored. Tell the person its `message`.",
-            None => "The answer.",
-        };
-        let success = match &definition.answer {
-            Some(schema) => response(meaning, schema),
-            None => response(meaning, &json!({ "type": "object", "properties": {} })),
+        let success = match (definition.action, definition.answer) {
+            (Some(action), _) => response(
+                "The request is stored. Tell the person its `message`.",
+                &receipt_schema(action),
+            ),
+            (None, Some(schema)) => response("The answer.", schema),
+            (None, None) => response(
+                "The answer.",
+                &json!({ "type": "object", "properties": {} }),
+            ),
         };
         let mut responses = BTreeMap::from([("200", Cow::Owned(success))]);
         if definition.effect == Effect::Reads {

@@ -5,7 +5,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use shopsign_content::Logo;
 use shopsign_model::media_type::media_type;
 
-use super::facts::Facts;
 use super::products::Pages;
 use super::{File, Subject, forms};
 
@@ -19,10 +18,10 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let logo = subject.business.logo.as_ref();
     let small = logo.filter(|logo| logo.bytes.len() <= LARGEST_INLINE_LOGO);
     let mut context = subject.context.clone();
-    context.insert("facts", &Facts::for_people(subject.business, subject.words));
+    context.insert("facts", &subject.facts);
     context.insert("logo", &small.map(inline).or_else(|| subject.logo_url()));
     context.insert("logo_url", &subject.logo_url());
-    context.insert("json_ld", &subject.json_ld.for_script);
+    context.insert("json_ld", &subject.json_ld.on_page);
     if subject.overview.is_some() {
         let mut tabs = Pages::of(subject.business, subject.words).tabs(subject);
         tabs.truncate(MOST_CATEGORIES);
@@ -31,7 +30,7 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let forms = forms::on_page(subject, &context)?;
     context.insert("forms", &forms);
     let page = subject.site.theme.render("page.html", &context)?;
-    Ok(vec![File::new("index.html", page)])
+    Ok(vec![subject.page_file("index.html", page)])
 }
 
 /// As an address.

@@ -1,8 +1,15 @@
 //! Where a business is and works, in every spelling that the runtime should know.
 
+use std::sync::LazyLock;
+
 use shopsign_content::Business;
 use shopsign_content::places::{Region, country_names};
+use shopsign_content::values::Country;
 use shopsign_model::manifest::{Names, Place, Point, comparable};
+
+use super::memo::Memo;
+
+static WIDER: LazyLock<Memo<Names>> = LazyLock::new(Memo::default);
 
 pub(super) fn of(business: &Business) -> Place {
     let profile = &business.profile;
@@ -12,15 +19,7 @@ pub(super) fn of(business: &Business) -> Place {
     let (city, region) = address.map_or((None, None), |address| {
         (address.city.as_deref(), address.region.as_deref())
     });
-    let mut wider = Vec::from_iter(region.map(String::from));
-    wider.extend(
-        region
-            .into_iter()
-            .flat_map(|name| Region::lineage(code, name))
-            .flat_map(|region| region.names.clone()),
-    );
-    wider.extend(country.into_iter().flat_map(country_names));
-    let wider = Names::from_iter(wider);
+    let wider = WIDER.get((code, region), || wider(country, region));
 
     // Enough questions about an exact radius would find its centre, so a hidden one is rounded to
     // about a kilometre.
@@ -59,6 +58,16 @@ pub(super) fn of(business: &Business) -> Place {
             .map(|km| km.get()),
         wider,
     }
+}
+
+/// The names of the region, of each that it lies in, and of the country.
+fn wider(country: Option<&Country>, region: Option<&str>) -> Names {
+    let code = country.map_or("", |country| country);
+    let lineage = region.iter().flat_map(|name| Region::lineage(code, name));
+    (region.map(String::from).into_iter())
+        .chain(lineage.flat_map(|region| region.names.clone()))
+        .chain(country.into_iter().flat_map(country_names))
+        .collect()
 }
 
 /// `Kansas City, KS` is also `Kansas City, Kansas`, and the business's own `Texas` is also `TX`.

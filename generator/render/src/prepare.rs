@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 use shopsign_content::Business;
+use shopsign_model::operations::Definition;
 use tera::Context;
 
 use super::addresses::Addresses;
@@ -64,9 +65,13 @@ impl<'a> Subject<'a> {
     ) -> Result<Self> {
         let language = &business.profile.language;
         let words = site.theme.words(language);
-        let style = site.style(business.accent, [&addresses.page, &addresses.api])?;
+        let (style, style_value) =
+            site.style(business.accent, [&addresses.page, &addresses.api])?;
         let overview = Overview::of(business, &addresses);
-        let search = search::index(business, family, overview.as_ref(), words);
+        let (english, facts) = (site.theme.english(), Facts::for_agents(business, words));
+        let in_english =
+            (!std::ptr::eq(words, english)).then(|| Facts::for_agents(business, english));
+        let search = search::index(business, &facts, family, overview.as_ref(), words);
         let manifest = manifest::of(site, business, family, &addresses, &style, search);
         let mut context = Context::new();
         context.insert("business", &business.profile);
@@ -76,14 +81,12 @@ impl<'a> Subject<'a> {
         context.insert("branches", &family.branches_in(language));
         context.insert("addresses", &addresses);
         context.insert("links", &links::of_business(&addresses));
-        context.insert("style", &style);
+        context.insert_value("style", style_value);
         context.insert_value("words", site.theme.words_for_templates(language));
-        context.insert("facts", &Facts::for_agents(business, site.theme.english()));
-        context.insert(
-            "actions",
-            &contract::of_actions(&manifest.actions, &addresses),
-        );
-        let for_agents = |price: &_| price_for_agents(price, business, site.theme.english());
+        context.insert("facts", in_english.as_ref().unwrap_or(&facts));
+        let actions = manifest.actions.iter().map(Definition::of_action);
+        context.insert_value("actions", contract::of(actions, &addresses));
+        let for_agents = |price: &_| price_for_agents(price, business, english);
         context.insert(
             "catalogue",
             &overview.as_ref().map(|it| it.worded(for_agents)),
@@ -96,6 +99,8 @@ impl<'a> Subject<'a> {
             translations: Vec::new(),
             addresses,
             words,
+            style,
+            facts: facts.for_people(business, words),
             manifest,
             context,
             forms: Default::default(),

@@ -24,11 +24,12 @@ struct Entries<'a> {
 /// A fact has the same place in each of a business's languages.
 pub(super) fn index(
     business: &Business,
+    facts: &Facts<'_>,
     family: &Family<'_>,
     overview: Option<&Overview>,
     words: &Words,
 ) -> SearchIndex {
-    let (profile, facts) = (&business.profile, Facts::for_agents(business, words));
+    let profile = &business.profile;
     let mut entries = Entries {
         list: Vec::new(),
         words,
@@ -44,7 +45,7 @@ pub(super) fn index(
     if let Some(overview) = overview {
         entries.add_catalogue(business, overview);
     }
-    let by_price = entries.add_services(profile, &facts);
+    let by_price = entries.add_services(profile, facts);
     for policy in &profile.policies {
         entries.add(
             "policy",
@@ -61,9 +62,9 @@ pub(super) fn index(
             String::new(),
         );
     }
-    entries.add_hours(profile, &facts);
-    entries.add_family(family, profile, &facts);
-    entries.add_essentials(profile, &facts);
+    entries.add_hours(profile, facts);
+    entries.add_family(family, profile, facts);
+    entries.add_essentials(profile, facts);
     entries.add_staff(business);
     SearchIndex::build(&profile.language, entries.list)
         .about(&profile.name, &trade(profile))

@@ -48,7 +48,7 @@ pub fn steps(subject: &Subject<'_>) -> Result<String> {
     );
     context.insert("catalog", &subject.addresses.file(AI_CATALOG));
     context.insert("link_header", &subject.manifest.page_headers.link);
-    context.insert("json_ld", &subject.json_ld.for_script);
+    context.insert("json_ld", &subject.json_ld.on_page);
     subject.site.theme.render("setup.md", &context)
 }
 
@@ -62,8 +62,6 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     pulldown_cmark::html::push_html(&mut html, Parser::new(&steps).map(as_text));
     let mut context = subject.context.clone();
     context.insert("steps", &html);
-    Ok(vec![File::new(
-        "setup.html",
-        subject.site.theme.render("setup.html", &context)?,
-    )])
+    let page = subject.site.theme.render("setup.html", &context)?;
+    Ok(vec![subject.page_file("setup.html", page)])
 }

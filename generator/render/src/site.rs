@@ -11,7 +11,9 @@ use shopsign_model::manifest::Destination;
 use tera::Context;
 
 use super::addresses::SiteAddresses;
-use super::style::{Style, Styles};
+use super::forms::Inputs;
+use super::memo::Memo;
+use super::style::{Prepared, Style, Styles};
 use super::theme::Theme;
 
 /// The site that is being built.
@@ -24,6 +26,7 @@ pub struct Site<'a> {
     /// Its templates and wording.
     pub theme: Theme,
     styles: Styles,
+    pub(super) inputs: Memo<Inputs>,
 }
 
 impl<'a> Site<'a> {
@@ -39,6 +42,7 @@ impl<'a> Site<'a> {
             addresses,
             live_reload: false,
             styles: Styles::default(),
+            inputs: Memo::default(),
             theme: Theme::load(
                 root,
                 file.theme.as_deref().unwrap_or("default"),
@@ -58,7 +62,7 @@ impl<'a> Site<'a> {
     }
 
     /// For a page whose images and forms are at those two addresses.
-    pub(super) fn style(&self, accent: Option<Colour>, addresses: [&str; 2]) -> Result<Arc<Style>> {
+    pub(super) fn style(&self, accent: Option<Colour>, addresses: [&str; 2]) -> Result<Prepared> {
         let accent = accent.or(self.file.accent);
         self.styles
             .get(&self.theme, self.live_reload, accent, addresses)
@@ -66,7 +70,8 @@ impl<'a> Site<'a> {
 
     /// For the site's own pages.
     pub(super) fn own_style(&self) -> Result<Arc<Style>> {
-        self.style(None, [&self.addresses.base, &self.addresses.runtime])
+        let (style, _) = self.style(None, [&self.addresses.base, &self.addresses.runtime])?;
+        Ok(style)
     }
 
     pub(super) fn language(&self) -> Language {

@@ -1,14 +1,14 @@
 //! A page's styles, and the content security policy that allows them and nothing else.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
 use shopsign_content::values::Colour;
-use tera::Context;
+use tera::{Context, Value};
 
 use super::live_reload;
+use super::memo::Memo;
 use super::policy::{hash_source, origin};
 use super::theme::Theme;
 
@@ -18,10 +18,7 @@ const BACKGROUNDS: [Colour; 2] = [Colour([0xf7, 0xf6, 0xf3]), Colour([0x1f, 0x23
 
 /// The styles that were made so far, by accent and origins, which most businesses share.
 #[derive(Default)]
-pub(super) struct Styles(Mutex<HashMap<(Colour, String, String), Arc<Style>>>);
-
-/// A business on its own domain shares its style with nobody.
-const MOST_KEPT: usize = 256;
+pub(super) struct Styles(Memo<Prepared>);
 
 /// The styles are inline, because a page answers at several addresses.
 #[derive(Clone, Serialize)]
@@ -32,9 +29,12 @@ pub(super) struct Style {
     /// The same, light enough to be read on the dark scheme.
     dark_ink: Colour,
     on_accent: Colour,
-    css: String,
+    pub(super) css: String,
     pub(super) policy: String,
 }
+
+/// With its form for templates.
+pub(super) type Prepared = (Arc<Style>, Value);
 
 impl Styles {
     /// For a page whose images are at `files` and whose forms go to `forms`.
@@ -44,18 +44,14 @@ impl Styles {
         live_reload: bool,
         accent: Option<Colour>,
         [files, forms]: [&str; 2],
-    ) -> Result<Arc<Style>> {
+    ) -> Result<Prepared> {
         let accent = accent.unwrap_or(DEFAULT_ACCENT);
-        let key = (accent, origin(files).to_owned(), origin(forms).to_owned());
-        let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(style) = kept().get(&key) {
-            return Ok(Arc::clone(style));
-        }
-        let style = Arc::new(Style::render(theme, live_reload, accent, &key.1, &key.2)?);
-        if kept().len() < MOST_KEPT {
-            kept().insert(key, Arc::clone(&style));
-        }
-        Ok(style)
+        let (files, forms) = (origin(files), origin(forms));
+        self.0.try_get((accent, files, forms), || {
+            let style = Style::render(theme, live_reload, accent, files, forms)?;
+            let for_templates = Value::from_serializable(&style);
+            Ok((style.into(), for_templates))
+        })
     }
 }
 

@@ -1,24 +1,21 @@
 //! What outputs are handed about one business. `prepare` makes it.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use shopsign_content::Business;
 use shopsign_model::manifest::{self, Forms, Part, Words};
 use tera::Context;
 
-use super::Site;
 use super::addresses::Addresses;
 use super::chain::Family;
+use super::facts::Facts;
 use super::file::compact_json;
+use super::json_ld::JsonLd;
 use super::products::{self, Overview};
-
-/// A JSON-LD document, written out twice.
-#[derive(Default)]
-pub(super) struct JsonLd {
-    pub(super) file: Vec<u8>,
-    /// For a `<script>` block.
-    pub(super) for_script: String,
-}
+use super::style::Style;
+use super::{File, Site};
 
 /// The business that is being rendered.
 pub struct Subject<'a> {
@@ -31,6 +28,9 @@ pub struct Subject<'a> {
     pub addresses: Addresses,
     /// The theme's wording in the business's language.
     pub(super) words: &'a Words,
+    /// In those words, for people.
+    pub(super) facts: Facts<'a>,
+    pub(super) style: Arc<Style>,
     /// What the runtime will know.
     pub manifest: manifest::Business,
     /// The HTML with which the runtime answers a browser.
@@ -115,11 +115,19 @@ impl Subject<'_> {
         let mut parts = vec![
             (Part::Business, compact_json(&self.manifest)),
             (Part::Forms, compact_json(&self.forms)),
+            (Part::Style, self.style.css.clone().into()),
         ];
         if is_original || self.business.catalogue.is_translated {
             parts.extend(products::parts(self.business)?);
         }
         Ok(parts)
+    }
+
+    /// One of its pages, which have much in common.
+    pub(super) fn page_file(&self, path: &str, html: String) -> File {
+        File::new(path, html)
+            .sharing(&self.style.css)
+            .sharing(&self.json_ld.start)
     }
 
     pub(super) fn logo_url(&self) -> Option<String> {

@@ -5,7 +5,6 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
-use rayon::prelude::*;
 use shopsign_content::values::{Language, to_html};
 use shopsign_content::yaml;
 use shopsign_model::manifest::{Hash, Template, Words};
@@ -13,26 +12,16 @@ use tera::{Context, Kwargs, State, Tera};
 use walkdir::WalkDir;
 
 use super::file::{USUAL_BYTES, with_unix_lines};
+use super::wording::Languages;
 
 /// Templates and wording.
 pub struct Theme {
     tera: Tera,
-    english: Wording,
-    languages: BTreeMap<String, Wording>,
+    languages: Languages,
     /// The files under its `static/`, by their paths from there.
     pub static_files: Vec<(String, Vec<u8>)>,
     /// Of its templates and wording.
     pub(super) hash: Hash,
-}
-
-/// One language's words, also converted once for templates.
-struct Wording(Words, tera::Value);
-
-impl Wording {
-    fn new(words: Words) -> Self {
-        let value = tera::Value::from_serializable(&words);
-        Self(words, value)
-    }
 }
 
 impl Theme {
@@ -46,8 +35,10 @@ impl Theme {
             folder.display()
         );
         let (mut templates, mut static_files) = (BTreeMap::new(), Vec::new());
-        let mut word_files = Vec::new();
-        for (path, bytes) in default_files.into_iter().chain(files_under(&folder)?) {
+        let (mut languages, mut hashes) = (Languages::default(), Vec::new());
+        let built_in_count = default_files.len();
+        let files = default_files.into_iter().chain(files_under(&folder)?);
+        for (at, (path, bytes)) in files.enumerate() {
             let text = || {
                 yaml::decode(&bytes).map_err(|problem| {
                     anyhow!("the theme's {path}: {}; {}", problem.message, problem.help)
@@ -59,7 +50,13 @@ impl Theme {
                 .strip_prefix("lang/")
                 .and_then(|name| name.strip_suffix(".yaml"))
             {
-                word_files.push((language.to_lowercase(), text()?));
+                let yaml = text()?;
+                hashes.push(Hash::of_all([&path, &*with_unix_lines(&yaml)]));
+                if at < built_in_count {
+                    languages.add_built_in(language, yaml);
+                } else {
+                    languages.add_own(language, &yaml)?;
+                }
             } else if [".html", ".css", ".md", ".txt", ".xml"]
                 .iter()
                 .any(|extension| path.ends_with(extension))
@@ -67,29 +64,17 @@ impl Theme {
                 templates.insert(path.clone(), with_unix_lines(&text()?).into_owned());
             }
         }
-        let hash = Hash::of(&serde_json::to_vec(&templates)?);
-        let (tera, wording) = rayon::join(|| engine(templates), || read_wording(&word_files));
-        let mut wording = wording?;
-        let hash = Hash::of_all([hash.as_ref(), &serde_json::to_vec(&wording)?]);
-        let english = wording.remove("en").unwrap_or_default();
-        // `es-mx` is laid over `es`, and that over English.
-        let complete = |(language, own): (&String, &Words)| {
-            let main = language.split_once('-').map(|(main, _)| main);
-            let layers = [
-                Some(&english),
-                main.and_then(|it| wording.get(it)),
-                Some(own),
-            ];
-            let words = layers.into_iter().flatten().flat_map(|it| it.0.clone());
-            (language.clone(), Wording::new(Words(words.collect())))
-        };
-        let languages = wording.iter().map(complete).collect();
+        hashes.extend(
+            templates
+                .iter()
+                .map(|(path, text)| Hash::of_all([path, text])),
+        );
+        let (tera, _) = rayon::join(|| engine(templates), || languages.english());
         Ok(Self {
             tera: tera?,
-            english: Wording::new(english),
             languages,
             static_files,
-            hash,
+            hash: Hash::of_all(hashes),
         })
     }
 
@@ -107,41 +92,16 @@ impl Theme {
     }
 
     pub(super) fn english(&self) -> &Words {
-        &self.english.0
+        &self.languages.english().words
     }
 
     pub(super) fn words(&self, language: &Language) -> &Words {
-        &self.wording(language).0
+        &self.languages.get(language).words
     }
 
     pub(super) fn words_for_templates(&self, language: &Language) -> tera::Value {
-        self.wording(language).1.clone()
+        self.languages.get(language).for_templates.clone()
     }
-
-    /// For a language, or else for its main language, or else English.
-    fn wording(&self, language: &Language) -> &Wording {
-        self.languages
-            .get(&language.to_lowercase())
-            .or_else(|| self.languages.get(language.primary()))
-            .unwrap_or(&self.english)
-    }
-}
-
-/// Of two files for one language, the later has the last word.
-fn read_wording(files: &[(String, String)]) -> Result<BTreeMap<String, Words>> {
-    let read = |(language, text): &(String, String)| {
-        serde_saphyr::from_str(text).with_context(|| format!("the theme's lang/{language}.yaml"))
-    };
-    let read: Vec<Result<Words>> = files.par_iter().map(read).collect();
-    let mut wording: BTreeMap<String, Words> = BTreeMap::new();
-    for ((language, _), words) in files.iter().zip(read) {
-        wording
-            .entry(language.clone())
-            .or_default()
-            .0
-            .extend(words?.0);
-    }
-    Ok(wording)
 }
 
 fn engine(templates: BTreeMap<String, String>) -> Result<Tera> {

@@ -36,7 +36,7 @@ pub struct BookingReceipt<'a> {
 }
 
 /// The JSON Schema of an action's receipt.
-pub(crate) fn receipt_schema(action: &Action) -> Value {
+pub fn receipt_schema(action: &Action) -> Value {
     static OF_LEAD: LazyLock<Value> = LazyLock::new(flat_schema::<Receipt<'_>>);
     static OF_BOOKING: LazyLock<Value> = LazyLock::new(flat_schema::<BookingReceipt<'_>>);
 

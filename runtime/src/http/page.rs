@@ -19,6 +19,7 @@ pub(super) struct Pages<'a> {
     /// The same in the reader's language, as is all that follows.
     pub(super) edition: &'a Business,
     pub(super) forms: Arc<Forms>,
+    css: Arc<String>,
     pub(super) words: &'a Words,
     pub(super) parts: &'a PageParts,
 }
@@ -44,6 +45,7 @@ impl<'a> Pages<'a> {
             business,
             edition,
             forms: edition.forms().await?,
+            css: edition.style().await?,
             words: &edition.wording.words,
             parts: &edition.wording.parts,
         })
@@ -89,6 +91,7 @@ impl<'a> Pages<'a> {
 
     pub(super) fn html(&self, page: &Page) -> String {
         self.forms.page.fill(&[
+            ("css", Slot::Raw(&self.css)),
             ("style", Slot::Raw(&self.parts.style)),
             ("title", Slot::Escaped(&page.title)),
             ("message", Slot::Escaped(&page.message)),

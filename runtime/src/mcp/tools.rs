@@ -11,7 +11,7 @@ use shopsign_model::refusal::{ErrorKind, Refusal};
 use super::error::Error;
 use crate::leads::{Submission, submit};
 use crate::operations::{Asked, Caller, find_built_in};
-use crate::site::{Business, FixedAnswer, Unavailable};
+use crate::site::{Business, Unavailable};
 use crate::store::Source;
 
 /// An entry of `tools/list`. A model reads the list at the start of each conversation, so nothing
@@ -41,7 +41,7 @@ pub(super) fn tool(definition: Definition<'_>) -> Value {
         tool["annotations"]["idempotentHint"] = true.into();
     }
     if let Some(schema) = answer {
-        tool["outputSchema"] = schema.into_owned();
+        tool["outputSchema"] = schema.clone();
     }
     tool
 }
@@ -79,11 +79,8 @@ pub(super) async fn call_public(
     let lapsed = entry
         .is_fixed
         .then(|| business.lapsed_days(|| caller.services.clock.now()));
-    if lapsed.is_some()
-        && let Some(kept) = &*business.fixed_answer.load()
-        && (kept.tool, Some(kept.lapsed_days)) == (name, lapsed)
-    {
-        return Ok(kept.result.clone());
+    if let Some(kept) = lapsed.and_then(|days| business.fixed_answer.get(name, days)) {
+        return Ok(kept);
     }
     let outcome = Box::pin(asked.call(entry, arguments)).await;
     if outcome
@@ -94,15 +91,10 @@ pub(super) async fn call_public(
     }
     let lapsed = lapsed.filter(|_| outcome.is_ok());
     let result = result(outcome, caller.words);
-    if let Some(lapsed_days) = lapsed {
-        let kept = FixedAnswer {
-            tool: entry.about.name,
-            lapsed_days,
-            result: result.clone(),
-        };
-        business.fixed_answer.store(Some(kept.into()));
-    }
-    Ok(result)
+    Ok(match lapsed {
+        Some(days) => Box::pin(business.fixed_answer.keep(entry.about.name, days, result)).await,
+        None => result,
+    })
 }
 
 /// As a JSON object. A record comes as text too, for clients that read only one of the two.
@@ -137,13 +129,8 @@ fn of_texts(texts: &[&str], is_error: bool) -> Value {
     json!({ "content": Value::from_iter(content), "isError": is_error })
 }
 
-/// With no spare room, since it may be kept.
 fn bytes(result: &Value) -> Bytes {
-    result
-        .to_string()
-        .into_boxed_str()
-        .into_boxed_bytes()
-        .into()
+    result.to_string().into()
 }
 
 fn structured(json: &str, text: &str) -> Bytes {

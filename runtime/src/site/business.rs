@@ -4,9 +4,9 @@ use std::ops::Deref;
 use std::sync::{Arc, Weak};
 
 use anyhow::{Context, Result};
-use arc_swap::{ArcSwap, ArcSwapOption};
+use arc_swap::ArcSwap;
 use shopsign_model::manifest::{
-    self, Blob, Bundle, Contents, Destination, Forms, Member, Part, Parts,
+    self, Blob, Bundle, Contents, Destination, Forms, Member, Part, Parts, Spliced,
 };
 use shopsign_model::phrases::Phrase;
 use shopsign_model::products::{Product, Table};
@@ -14,6 +14,7 @@ use shopsign_model::refusal::{ErrorKind, Refusal};
 
 use super::accounts::Accounts;
 use super::file::{File, Files};
+use super::fixed_answer::FixedAnswer;
 use super::packs::Packs;
 use super::shelf::{Shelf, Unavailable};
 use crate::stock::Figures;
@@ -43,14 +44,14 @@ pub struct Business {
     bundle: Bundle,
     files: Arc<Files>,
     forms: Blob,
+    style: Blob,
     catalogue: Option<Catalogue>,
     common: Arc<Common>,
     /// Read when its products are first asked about.
     pub(crate) stock: Arc<Figures>,
     /// The wording and mail of its language.
     pub(crate) wording: Arc<manifest::Language>,
-    /// The most frequent answer, written out on first use.
-    pub(crate) fixed_answer: ArcSwapOption<FixedAnswer>,
+    pub(crate) fixed_answer: FixedAnswer,
 }
 
 /// Where a business's products lie.
@@ -62,13 +63,6 @@ struct Catalogue {
 
 /// The memory that an item's stock figure takes, in the list that is read and in that being made.
 const FIGURE_BYTES: u64 = 48;
-
-/// A tool's result, which holds until another special day is over.
-pub(crate) struct FixedAnswer {
-    pub(crate) tool: &'static str,
-    pub(crate) lapsed_days: usize,
-    pub(crate) result: bytes::Bytes,
-}
 
 /// A business as its pack has it.
 pub(super) struct Stored {
@@ -83,6 +77,7 @@ pub(super) struct Stored {
 struct Edition {
     manifest: manifest::Business,
     forms: Blob,
+    style: Blob,
     /// A translation that has none shares the original's.
     catalogue: Option<Catalogue>,
     weight: u64,
@@ -98,6 +93,7 @@ impl Edition {
         Ok(Self {
             manifest,
             forms: *part(Part::Forms)?,
+            style: *part(Part::Style)?,
             catalogue: catalogue.map(|(&table, &products)| Catalogue { table, products }),
             weight: blob.len * 3 / 2 + figures,
         })
@@ -114,7 +110,7 @@ impl Stored {
         let profiles = ["profile.md", "profile.json"]
             .iter()
             .filter_map(|path| contents.files.get(*path));
-        let fixed_answer: u64 = profiles.map(|profile| profile.len).sum();
+        let fixed_answer: u64 = profiles.map(Spliced::size).sum();
         let editions = translations.iter().chain([&original]);
         let weight: u64 = editions.map(|it| it.weight + fixed_answer * 3 / 2).sum();
         Ok(Self {
@@ -149,10 +145,11 @@ impl Stored {
                 bundle,
                 files: Arc::clone(&files),
                 forms: edition.forms,
+                style: edition.style,
                 catalogue: edition.catalogue,
                 stock: Arc::default(),
                 common: Arc::clone(common),
-                fixed_answer: ArcSwapOption::empty(),
+                fixed_answer: FixedAnswer::default(),
             }
         };
         let mut original = business(self.original);
@@ -211,6 +208,12 @@ impl Business {
         shelf.part(self.bundle, self.forms).await
     }
 
+    /// The CSS of those pages.
+    pub(crate) async fn style(&self) -> Result<Arc<String>, Unavailable> {
+        let shelf = self.common.shelf.upgrade().ok_or(Unavailable)?;
+        shelf.text(self.bundle, self.style).await
+    }
+
     /// What its products are filtered by. Branches that have the same products share it.
     pub(crate) async fn product_table(&self) -> Result<Arc<Table>, Unavailable> {
         let (shelf, catalogue) = self
@@ -255,7 +258,7 @@ impl Business {
             .upgrade()
             .zip(self.files.get(&*format!("{}{path}", self.folder)))
             .ok_or(Unavailable)?;
-        let content = shelf.content(self.bundle, file.blob).await?;
+        let content = shelf.content(self.bundle, file).await?;
         Ok(String::from_utf8_lossy(&content.plain().bytes).into_owned())
     }
 }

@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use foldhash::HashMap;
 use hyper::header::{CONTENT_SECURITY_POLICY, HeaderName, HeaderValue, LINK};
-use shopsign_model::manifest::{Blob, Hash, PageHeaders};
+use shopsign_model::manifest::{Hash, PageHeaders, Spliced};
 use shopsign_model::media_type::media_type;
 
 /// A file from this size is in memory once, even if it is being sent while the cache has let it go.
@@ -24,7 +24,8 @@ pub(super) type Files = HashMap<Box<str>, File>;
 
 /// A file under `public/`.
 pub(crate) struct File {
-    pub(super) blob: Blob,
+    pub(super) pieces: Spliced,
+    pub(super) hash: Hash,
     pub(crate) media_type: &'static str,
     /// Those that only this file has.
     pub(crate) headers: Box<[(HeaderName, HeaderValue)]>,
@@ -55,15 +56,15 @@ impl Encoded {
 
 impl File {
     /// Those of a document root whose pages have these headers.
-    pub(super) fn all(blobs: BTreeMap<String, Blob>, page: &PageHeaders) -> Files {
-        let file = |(path, blob): (String, Blob)| {
-            let file = Self::new(&path, blob, page);
+    pub(super) fn all(files: BTreeMap<String, Spliced>, page: &PageHeaders) -> Files {
+        let file = |(path, pieces): (String, Spliced)| {
+            let file = Self::new(&path, pieces, page);
             (path.into(), file)
         };
-        blobs.into_iter().map(file).collect()
+        files.into_iter().map(file).collect()
     }
 
-    fn new(path: &str, blob: Blob, page: &PageHeaders) -> Self {
+    fn new(path: &str, pieces: Spliced, page: &PageHeaders) -> Self {
         let media_type = media_type(path);
         let has_links = matches!(
             path,
@@ -79,7 +80,8 @@ impl File {
             (CONTENT_SECURITY_POLICY, policy),
         ];
         Self {
-            blob,
+            hash: pieces.content_hash(),
+            pieces,
             media_type,
             headers: headers
                 .into_iter()
@@ -89,7 +91,7 @@ impl File {
     }
 
     pub(crate) fn is_worth_compressing(&self) -> bool {
-        self.blob.len >= SHORTEST_COMPRESSED
+        self.pieces.size() >= SHORTEST_COMPRESSED
             && ["text/", "json", "xml"]
                 .iter()
                 .any(|mark| self.media_type.contains(mark))

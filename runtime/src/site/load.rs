@@ -86,7 +86,7 @@ impl Site {
                 editing,
                 shelf: Arc::downgrade(&shelf),
             }),
-            settings,
+            settings: settings.into(),
             shelf,
             entries,
             bundle,

@@ -5,6 +5,7 @@ mod accounts;
 mod business;
 mod directory;
 mod file;
+mod fixed_answer;
 mod languages;
 mod load;
 mod packs;
@@ -22,11 +23,11 @@ use tokio::sync::OnceCell;
 use crate::store::{Account, BusinessKey};
 use business::{Common, Stored};
 use file::Files;
+use packs::Packs;
 use shelf::Shelf;
 
 pub use accounts::{Accounts, Standing};
 pub use business::Business;
-pub(crate) use business::FixedAnswer;
 pub(crate) use directory::{Directory, Row};
 pub(crate) use file::{Content, File};
 pub(crate) use load::DEFAULT_CACHE_BYTES;
@@ -35,7 +36,7 @@ pub use shelf::Unavailable;
 /// Everything that the runtime serves.
 pub struct Site {
     /// What concerns the site as a whole.
-    pub settings: manifest::Settings,
+    pub settings: Arc<manifest::Settings>,
     /// For what is said where no business's language applies.
     pub(crate) english: Arc<manifest::Language>,
     /// A hash of the roster.
@@ -240,16 +241,19 @@ impl<'a> Known<'a> {
     pub async fn open(self) -> Result<Arc<Business>, Unavailable> {
         let (site, bundle) = (self.site, &self.entry.bundle);
         let load = || async {
-            let bundle = *bundle;
-            let stored = site
-                .shelf
-                .read(bundle.size(), move |packs| Stored::read(packs, bundle))
-                .await?;
-            let weight = stored.weight;
-            let business = stored.join(bundle, &site.settings, &site.common, self.at);
+            let (bundle, at) = (*bundle, self.at);
+            let (settings, common) = (Arc::clone(&site.settings), Arc::clone(&site.common));
+            let read = move |packs: &Packs| {
+                let stored = Stored::read(packs, bundle)?;
+                Ok((
+                    stored.weight,
+                    Arc::new(stored.join(bundle, &settings, &common, at)),
+                ))
+            };
+            let (weight, business) = site.shelf.read(bundle.size(), read).await?;
             // The index has no hash of its own, and one business must never answer for another.
             if business.slug == self.slug {
-                Ok((Arc::new(business), weight))
+                Ok((business, weight))
             } else {
                 Err(Unavailable)
             }
@@ -294,6 +298,6 @@ impl<'a> DocumentRoot<'a> {
 
     /// The bytes of one of its files.
     pub(crate) async fn read(&self, file: &File) -> Result<Arc<Content>, Unavailable> {
-        self.shelf.content(self.bundle, file.blob).await
+        self.shelf.content(self.bundle, file).await
     }
 }

@@ -11,7 +11,7 @@ const LONGEST_SHORT_READ: u64 = 1 << 20;
 type Job = Box<dyn FnOnce() + Send>;
 
 /// One thread makes nearly all that the cache holds. The system's allocator keeps freed memory for
-/// the thread that took it, so with several the process grew to twice the cache's size.
+/// the thread that took it, so with several the process would grow to twice the cache's size.
 static SHORT_READS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
     let (sender, jobs) = mpsc::channel::<Job>();
     // If it cannot start, each job is refused.

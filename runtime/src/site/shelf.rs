@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use shopsign_model::manifest::{Blob, Bundle, Hash};
 use shopsign_model::refusal::{ErrorKind, Refusal};
 
-use super::file::{Content, LARGE_FILE};
+use super::file::{Content, File, LARGE_FILE};
 use super::packs::{Packs, is_cut_short};
 use super::reader;
 
@@ -112,29 +112,51 @@ impl Shelf {
     pub(super) async fn content(
         &self,
         bundle: Bundle,
-        blob: Blob,
+        file: &File,
     ) -> Result<Arc<Content>, Unavailable> {
+        let hash = file.hash;
         let large_files = || {
             self.large_files
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
         };
         let load = || async {
-            let in_use = large_files().get(&blob.hash).and_then(Weak::upgrade);
+            let in_use = large_files().get(&hash).and_then(Weak::upgrade);
             let content = match in_use {
                 Some(content) => content,
-                None => Arc::new(Content::new(
-                    self.read(blob.len, move |packs| packs.read(bundle, blob))
-                        .await?,
-                    blob.hash,
-                )),
+                None => self.read_content(bundle, file).await?,
             };
-            if blob.len >= LARGE_FILE {
-                large_files().insert(blob.hash, Arc::downgrade(&content));
+            if content.plain().bytes.len() as u64 >= LARGE_FILE {
+                large_files().insert(hash, Arc::downgrade(&content));
             }
             let weight = content.weight();
             Ok((content, weight))
         };
+        self.get(hash, load).await
+    }
+
+    async fn read_content(&self, bundle: Bundle, file: &File) -> Result<Arc<Content>, Unavailable> {
+        let (hash, size, blobs) = (file.hash, file.pieces.size(), file.pieces.0.clone());
+        let read = move |packs: &Packs| {
+            let mut pieces = blobs.iter().map(|&blob| packs.read(bundle, blob));
+            let mut bytes = pieces.next().transpose()?.unwrap_or_default();
+            bytes.try_reserve_exact((size as usize).saturating_sub(bytes.len()))?;
+            for piece in pieces {
+                bytes.extend(piece?);
+            }
+            Ok(Arc::new(Content::new(bytes, hash)))
+        };
+        self.read(size, read).await
+    }
+
+    /// A part that is not JSON.
+    pub(super) async fn text(
+        &self,
+        bundle: Bundle,
+        blob: Blob,
+    ) -> Result<Arc<String>, Unavailable> {
+        let read = move |packs: &Packs| Ok(String::from_utf8(packs.read(bundle, blob)?)?.into());
+        let load = || async { Ok((self.read(blob.len, read).await?, blob.len)) };
         self.get(blob.hash, load).await
     }
 
@@ -183,10 +205,10 @@ impl Shelf {
     pub(super) async fn read<T: Send + 'static>(
         &self,
         bytes: u64,
-        read: impl FnOnce(&Packs) -> Result<T> + Copy + Send + 'static,
+        read: impl FnOnce(&Packs) -> Result<T> + Clone + Send + Sync + 'static,
     ) -> Result<T, Unavailable> {
-        let attempt = || async move {
-            let packs = Arc::clone(&self.packs);
+        let attempt = || async {
+            let (packs, read) = (Arc::clone(&self.packs), read.clone());
             let outcome = reader::run(bytes, move || read(&packs)).await;
             self.reads.fetch_add(1, Relaxed);
             outcome

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::Country;
 use crate::diagnostics::Problem;
 
-/// A phone number. It serialises in international form, or as typed if it does not validate.
+/// A phone number. It serialises as it is [published](Self::published).
 #[derive(Clone, Debug)]
 pub struct Phone {
     /// For people.
@@ -19,6 +19,14 @@ impl Phone {
     /// Loads the library's patterns, which takes as long as building dozens of businesses.
     pub fn prepare() {
         Self::read("+12025550100", None);
+    }
+
+    /// In international form, or as typed if it does not validate or has an extension.
+    pub fn published(&self) -> &str {
+        let dialled = self.dialled.as_ref();
+        dialled
+            .filter(|it| !it.contains(';'))
+            .unwrap_or(&self.shown)
     }
 
     /// Reads a number, which may be in the national form of `country`. Text that does not validate
@@ -77,10 +85,6 @@ impl Phone {
 
 impl Serialize for Phone {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.dialled
-            .as_ref()
-            .filter(|dialled| !dialled.contains(';'))
-            .unwrap_or(&self.shown)
-            .serialize(serializer)
+        self.published().serialize(serializer)
     }
 }

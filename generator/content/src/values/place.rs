@@ -61,10 +61,12 @@ impl Scalar for Country {
             .filter(char::is_ascii_alphabetic)
             .collect();
         let is_named = |(_, names): &&(&str, &str)| {
+            let is =
+                |known: &str, name: &str| known.bytes().filter(|&it| it != b' ').eq(name.bytes());
+            let plain = name.strip_prefix("the").unwrap_or(&name);
             names
-                .replace(' ', "")
                 .split('|')
-                .any(|known| known == name || name.strip_prefix("the") == Some(known))
+                .any(|known| is(known, &name) || is(known, plain))
         };
         let code = match name.as_str() {
             _ if let Some((code, _)) =

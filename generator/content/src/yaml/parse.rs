@@ -1,9 +1,9 @@
 //! Builds the tree from the YAML parser's events, within limits. Only this module and `syntax` know
 //! that parser.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, StructureStyle};
 
 use super::{Node, Yaml, syntax};
@@ -30,7 +30,7 @@ pub(crate) fn parse(source: &Arc<Source>, report: &mut Report) -> Option<Node> {
     let document = Builder {
         source,
         events,
-        anchors: HashMap::new(),
+        anchors: HashMap::default(),
         weight: 0,
         report,
     }
@@ -178,7 +178,7 @@ impl<'a> Builder<'a> {
 
     fn map(&mut self, depth: usize, in_braces: bool) -> Parsed<Yaml> {
         let (mut entries, mut merged) = (Vec::new(), Vec::new());
-        let mut seen: HashMap<String, Location> = HashMap::new();
+        let mut seen: HashMap<String, usize> = HashMap::default();
         while let (Some(key), value) = self.entry(depth)? {
             let (Some(name), Some(value)) = (key.text(), value) else {
                 return Err((
@@ -200,15 +200,16 @@ impl<'a> Builder<'a> {
                 } else {
                     vec![value]
                 });
-            } else if let Some(first) = seen.get(name) {
+            } else if let Some(&first) = seen.get(name) {
+                let (first, _): &(Located<String>, _) = &entries[first];
                 let message = format!(
                     "`{name}` is given twice; it is also on line {}",
-                    first.position().0
+                    first.at.position().0
                 );
                 self.report
                     .error(&key.at, Problem::new(message, "keep one, or join the two"));
             } else {
-                seen.insert(name.into(), key.at.clone());
+                seen.insert(name.into(), entries.len());
                 entries.push((
                     Located {
                         value: name.to_owned(),
@@ -218,7 +219,6 @@ impl<'a> Builder<'a> {
                 ));
             }
         }
-        let mut taken: HashSet<String> = seen.into_keys().collect();
         for node in merged {
             let Yaml::Map(inherited) = node.value else {
                 return Err((
@@ -229,7 +229,7 @@ impl<'a> Builder<'a> {
             entries.extend(
                 inherited
                     .into_iter()
-                    .filter(|(key, _)| taken.insert(key.value.clone())),
+                    .filter(|(key, _)| seen.insert(key.value.clone(), 0).is_none()),
             );
         }
         Ok(Yaml::Map(entries))

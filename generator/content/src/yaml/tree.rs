@@ -1,5 +1,6 @@
 //! The tree that a file is read into.
 
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::diagnostics::Located;
@@ -56,12 +57,39 @@ impl Yaml {
         }
     }
 
+    /// Whether it is neither empty nor a list of nothing.
+    pub fn is_stated(&self) -> bool {
+        match self {
+            Self::Empty => false,
+            Self::List(items) => items.iter().any(|item| item.is_stated()),
+            Self::Text(_) | Self::Map(_) => true,
+        }
+    }
+
     /// The text of a scalar.
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self {
             Some(text)
         } else {
             None
+        }
+    }
+}
+
+/// As [`Yaml::to_json`], less what is not stated.
+impl Serialize for Yaml {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Empty => serializer.serialize_none(),
+            Self::Text(text) => match text.parse() {
+                Ok(truth) => serializer.serialize_bool(truth),
+                Err(_) => serializer.serialize_str(text),
+            },
+            Self::List(items) => serializer.collect_seq(items.iter().filter(|it| it.is_stated())),
+            Self::Map(entries) => {
+                let stated = entries.iter().filter(|(_, value)| value.is_stated());
+                serializer.collect_map(stated.map(|(key, value)| (key, value)))
+            }
         }
     }
 }

@@ -1,25 +1,26 @@
 //! Makes each pack of businesses, from what can be reused and what must be rendered.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
+use std::mem::take;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use shopsign_content::diagnostics::{Report, Severity};
-use shopsign_content::{Business, BusinessText, Outline, Sources};
-use shopsign_model::manifest::{Entry, Facts, Hash, Pack};
+use shopsign_content::{BusinessText, Outline, Sources};
+use shopsign_model::manifest::{Facts, Hash, Pack};
 
 use super::folder::Folder;
-use super::pack::{Packer, Unpacked};
-use super::public;
-use super::record::{Published, Record, Records, Sizes, inputs, text_hash};
+use super::group::Group;
+use super::pack::Unpacked;
+use super::record::{Published, Record, Records, inputs};
 use super::repack::Repack;
-use super::static_files::{self, StaticFiles};
+use super::static_files::StaticFiles;
 use crate::chain::Chains;
-use crate::directory_index::Listed;
-use crate::{Site, Subject, business_files, roster};
+use crate::{Site, roster};
 
 /// A runtime holds each pack open, and an edit rewrites one. The site's own pack has this number.
 pub(super) const PACKS: u8 = 64;
@@ -75,7 +76,11 @@ impl<'a> Workshop<'a> {
             let earlier = self.if_sound(&earlier.packs, number, records);
             self.batch(number, &texts, earlier.unwrap_or_default())
         };
-        shares.into_par_iter().with_max_len(1).map(make).collect()
+        // The largest first, so that no core is left alone with one at the end.
+        shares.sort_by_key(|(_, texts, _)| Reverse(texts.len()));
+        let mut batches = Vec::from_par_iter(shares.into_iter().par_bridge().map(make));
+        batches.sort_by_key(|batch| batch.number);
+        batches
     }
 
     fn if_sound(
@@ -117,16 +122,25 @@ impl<'a> Workshop<'a> {
         };
         let earlier_count = earlier.by_slug.len();
         let mut repack = Repack::new(self.folder, number, earlier.pack);
+        let mut group = Group::default();
         for &text in texts {
             let record = earlier.by_slug.remove(&*text.slug);
             if let Some(record) = record.filter(|record| self.is_current(record, text)) {
+                self.add(take(&mut group), &mut repack, &mut batch);
                 record.outline.warn(text, &mut batch.report);
-                batch.publish(text, record, false);
-            } else if let Err(error) = self.redo(text, &mut repack, &mut batch) {
-                self.has_failed.store(true, Relaxed);
-                batch.pack = Err(error.context(format!("cannot build {}", text.own.path)));
+                batch.published.push(Published {
+                    text,
+                    record,
+                    is_new: false,
+                });
+                continue;
+            }
+            self.read(text, &mut group, &mut batch);
+            if group.is_full() {
+                self.add(take(&mut group), &mut repack, &mut batch);
             }
         }
+        self.add(group, &mut repack, &mut batch);
         if !self.has_failed.load(Relaxed) {
             batch.pack = repack.finish(&mut batch.published, earlier_count);
         }
@@ -143,20 +157,14 @@ impl<'a> Workshop<'a> {
             && record.outline.has_same_products(text, &self.sources.root)
     }
 
-    /// Each business is rendered as soon as it is read, while the processor still has it at hand.
-    fn redo(
-        &self,
-        text: &'a BusinessText,
-        repack: &mut Repack<'_>,
-        batch: &mut Batch<'a>,
-    ) -> Result<()> {
+    fn read(&self, text: &'a BusinessText, group: &mut Group<'a>, batch: &mut Batch<'a>) {
         let (read, mut report) = self.sources.read(text);
         if report.count(Severity::Error) > 0 {
             self.has_failed.store(true, Relaxed);
         }
         batch.report.0.append(&mut report.0);
         let Some((business, outline)) = read else {
-            return Ok(());
+            return;
         };
         let is_hidden = business.draft && !self.shows_drafts;
         if is_hidden || self.has_failed.load(Relaxed) {
@@ -164,70 +172,27 @@ impl<'a> Workshop<'a> {
                 .drafts
                 .extend(is_hidden.then(|| roster::member(&business, None).facts));
             batch.left_out.push((text, outline));
-            return Ok(());
+        } else {
+            group.push(text, business, outline);
         }
-        let packer = repack.caught_up(&mut batch.published)?;
-        batch.publish(text, self.render(text, &business, outline, packer)?, true);
-        Ok(())
     }
 
-    fn render(
-        &self,
-        text: &BusinessText,
-        business: &Business,
-        outline: Outline,
-        packer: &mut Packer,
-    ) -> Result<Record> {
-        let family = self.chains.family_of(&text.slug);
-        let subject = Subject::in_family(self.site, business, &family)?;
-        let is_home = self.site.addresses.is_home_of(business);
-        let copied = self.static_files.of_business(&text.slug, is_home);
-        let inputs = inputs(text, business.logo.as_ref(), &copied, &family);
-        let mut files = business_files(&subject)?;
-        static_files::add(
-            &mut files,
-            copied,
-            &if is_home {
-                String::new()
-            } else {
-                format!("{}/", text.slug)
-            },
-        )?;
-        let translations = subject.translations.iter().map(|it| it.parts(false));
-        let translations = translations.collect::<Result<Vec<_>>>()?;
-        let bundle = packer.add(&files, &subject.parts(true)?, &translations)?;
-        if let Some(public) = &self.folder.first_public {
-            public::update(
-                self.folder,
-                &public.join(&*text.slug),
-                &packer.last,
-                &HashSet::new(),
-            )?;
+    fn add(&self, group: Group<'a>, repack: &mut Repack<'_>, batch: &mut Batch<'a>) {
+        if group.is_empty() {
+            return;
         }
-        Ok(Record {
-            inputs,
-            sizes: Sizes::of(&files),
-            outline,
-            member: roster::member(business, family.brand),
-            entry: Entry::of(&subject.manifest, bundle),
-            listing: subject.listing(),
-            listed: Listed::of(&subject)?,
-            relative: (self.chains.get(&text.slug)).map(|it| (text_hash(text), it.clone())),
-            holiday_place: subject.manifest.holiday_place,
-            is_home,
-        })
+        let packer = repack.caught_up(&mut batch.published);
+        match packer.and_then(|packer| group.render(self, packer)) {
+            Ok(published) => batch.published.extend(published),
+            Err(error) => {
+                self.has_failed.store(true, Relaxed);
+                batch.pack = Err(error);
+            }
+        }
     }
 }
 
 impl<'a> Batch<'a> {
-    fn publish(&mut self, text: &'a BusinessText, record: Record, is_new: bool) {
-        self.published.push(Published {
-            text,
-            record,
-            is_new,
-        });
-    }
-
     /// Of every business that could be read.
     pub(super) fn outlines(&self) -> impl Iterator<Item = (&'a BusinessText, &Outline)> {
         let published = self

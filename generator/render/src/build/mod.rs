@@ -1,13 +1,15 @@
 //! Brings a site up to date with its project, redoing only the businesses whose inputs have
 //! changed.
 //!
-//! Once `relatives` has found the chains, `batch` renders those into new packs, and `site_wide` makes what follows from all the
-//! businesses together. So far nothing that is served has been touched, and an error leaves it at
-//! that. Then the packs are put in place, `public` is made to match them, and the index comes last.
+//! Once `relatives` has found the chains, `batch` renders those into new packs, a `group` at a
+//! time, and `site_wide` makes what follows from all the businesses together. So far nothing that
+//! is served has been touched, and an error leaves it at that. Then the packs are put in place,
+//! `public` is made to match them, and the index comes last.
 //! `record` keeps what the next build needs in order to skip a business.
 
 mod batch;
 mod folder;
+mod group;
 mod pack;
 mod public;
 mod record;

@@ -1,11 +1,12 @@
 //! Writes packs, and reads them back.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use shopsign_model::manifest::{Blob, Bundle, Contents, Hash, Pack, Part, Parts};
+use shopsign_model::manifest::{Blob, Bundle, Contents, Hash, Pack, Part, Parts, Spliced};
 
 use crate::File;
 
@@ -35,28 +36,37 @@ impl Packer {
         })
     }
 
-    pub(super) fn add(
+    pub(super) fn add<'a>(
         &mut self,
-        files: &[File],
-        parts: &[(Part, Vec<u8>)],
-        translations: &[Vec<(Part, Vec<u8>)>],
+        files: &'a [File],
+        parts: &'a [(Part, Vec<u8>)],
+        translations: &'a [Vec<(Part, Vec<u8>)>],
     ) -> Result<Bundle> {
         let buffer = &mut self.last.bytes;
         buffer.clear();
-        let mut append = |bytes: &[u8]| Blob::appended(buffer, bytes);
-        let mut contents = Contents::default();
-        for aliases in files.chunk_by(|one, next| one.bytes == next.bytes) {
-            let blob = append(&aliases[0].bytes);
-            contents
-                .files
-                .extend(aliases.iter().map(|file| (file.path.clone(), blob)));
-        }
-        let mut append_all = |parts: &[(Part, Vec<u8>)]| {
-            Parts::from_iter(parts.iter().map(|(part, json)| (*part, append(json))))
+        let mut held = foldhash::HashMap::<&[u8], Blob>::default();
+        held.reserve(2 * files.len());
+        let mut hold = |bytes| {
+            *held
+                .entry(bytes)
+                .or_insert_with(|| Blob::appended(buffer, bytes))
         };
-        contents.parts = append_all(parts);
-        contents.translations = translations.iter().map(|it| append_all(it)).collect();
-        let blob = append(&serde_json::to_vec(&contents)?);
+        let spliced = |file: &'a File| {
+            (
+                file.path.clone(),
+                Spliced(file.pieces().map(&mut hold).collect()),
+            )
+        };
+        let files = files.iter().map(spliced).collect();
+        let mut hold_all = |parts: &'a [(Part, Vec<u8>)]| {
+            Parts::from_iter(parts.iter().map(|(part, bytes)| (*part, hold(bytes))))
+        };
+        let contents = Contents {
+            files,
+            parts: hold_all(parts),
+            translations: translations.iter().map(|it| hold_all(it)).collect(),
+        };
+        let blob = Blob::appended(buffer, &serde_json::to_vec(&contents)?);
         self.last.contents = contents;
         self.file
             .write_all(&self.last.bytes)
@@ -113,12 +123,18 @@ impl Unpacked {
         Ok(Self { bytes, contents })
     }
 
-    /// Each public file's path, its place in the bundle, which its aliases share, and its bytes.
-    pub(super) fn files(&self) -> impl Iterator<Item = (&str, Blob, &[u8])> {
-        self.contents
-            .files
-            .iter()
-            .map(|(path, blob)| (&**path, *blob, self.bytes_of(blob)))
+    /// Each public file, by its path. Aliases are equal.
+    pub(super) fn files(&self) -> impl Iterator<Item = (&str, &Spliced)> {
+        (self.contents.files.iter()).map(|(path, file)| (&**path, file))
+    }
+
+    pub(super) fn whole(&self, file: &Spliced) -> Cow<'_, [u8]> {
+        match &*file.0 {
+            [only] => self.bytes_of(only).into(),
+            blobs => Vec::from_iter(blobs.iter().map(|blob| self.bytes_of(blob)))
+                .concat()
+                .into(),
+        }
     }
 
     pub(super) fn is_sound(&self) -> bool {
@@ -126,6 +142,7 @@ impl Unpacked {
             .contents
             .files
             .values()
+            .flat_map(|file| &file.0)
             .chain(self.contents.parts.values())
             .chain(self.contents.translations.iter().flat_map(Parts::values));
         blobs.all(|blob| Hash::of(self.bytes_of(blob)) == blob.hash)

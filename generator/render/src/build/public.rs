@@ -98,21 +98,21 @@ pub(super) fn update(
         fs::create_dir_all(&path).with_context(|| format!("cannot make {}", path.display()))?;
     }
     let mut originals: HashMap<_, PathBuf> = HashMap::new();
-    for (path, blob, bytes) in files.files() {
-        let (target, original) = (root.join(path), originals.get(&(blob.at, blob.len)));
+    for (path, file) in files.files() {
+        let (target, original) = (root.join(path), originals.get(file));
         // An alias is a hard link where the file system has them, which saves a third of the
         // writing.
         let make = |path: &Path| match original.map(|original| fs::hard_link(original, path)) {
             Some(Ok(())) => Ok(()),
-            _ => fs::write(path, bytes),
+            _ => fs::write(path, files.whole(file)),
         };
         let written = match is_new {
             true => make(&target),
-            false if holds(&target, bytes) => Ok(()),
+            false if holds(&target, &files.whole(file)) => Ok(()),
             false => folder.replace(&target, make),
         };
         written.with_context(|| format!("cannot write {}", target.display()))?;
-        originals.entry((blob.at, blob.len)).or_insert(target);
+        originals.entry(file).or_insert(target);
     }
     Ok(())
 }

@@ -104,7 +104,7 @@ fn root_files(
             unpacked
                 .files()
                 .filter(|(path, ..)| is_free(path))
-                .map(|(path, _, bytes)| File::new(path, bytes))
+                .map(|(path, file)| File::new(path, unpacked.whole(file)))
                 .collect()
         }
         None => {

@@ -18,9 +18,8 @@ const MOST_PAGES: usize = 150;
 
 pub(crate) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
     let mut context = subject.context.clone();
-    let tools =
-        public::built_in(&subject.manifest).map(|tool| contract::of(tool, &subject.addresses));
-    context.insert("tools", &Vec::from_iter(tools));
+    let tools = public::built_in(&subject.manifest);
+    context.insert_value("tools", contract::of(tools, &subject.addresses));
     context.insert("ground_rule", Action::GROUND_RULE);
     context.insert(
         "limits",

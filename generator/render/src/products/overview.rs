@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Number;
 use shopsign_content::Business;
 use shopsign_content::values::{Amount, Price};
 use shopsign_model::products::{Product, attribute_key, key};
 
 use super::{FOLDER, is_menu};
 use crate::addresses::Addresses;
+use crate::node::Node;
 
 /// Of categories, attributes and diets each.
 const MOST_LISTED: usize = 30;
@@ -99,14 +100,15 @@ impl Overview {
     }
 
     /// The property by which the business's own JSON-LD leads to the pages, and its value.
-    pub(crate) fn in_json_ld(&self, title: &str) -> (&'static str, Value) {
-        match self.is_menu {
-            true => ("hasMenu", self.url.as_str().into()),
-            false => (
-                "hasOfferCatalog",
-                json!({ "@type": "OfferCatalog", "name": title, "url": self.url, "numberOfItems": self.count }),
-            ),
+    pub(crate) fn added_to<'a>(&'a self, business: Node<'a>, title: &'a str) -> Node<'a> {
+        if self.is_menu {
+            return business.with("hasMenu", &*self.url);
         }
+        let catalogue = Node::new("OfferCatalog")
+            .with("name", title)
+            .with("url", &*self.url)
+            .with("numberOfItems", Number::from(self.count));
+        business.with("hasOfferCatalog", catalogue)
     }
 }
 

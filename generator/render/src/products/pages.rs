@@ -246,9 +246,6 @@ impl Page<'_> {
         } else {
             self.path
         };
-        Ok(File::new(
-            &path,
-            subject.site.theme.render("products.html", &context)?,
-        ))
+        Ok(subject.page_file(&path, subject.site.theme.render("products.html", &context)?))
     }
 }

@@ -198,7 +198,7 @@ pub struct PageHeaders {
 /// The HTML with which a form is answered.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Forms {
-    /// Has the slots `title`, `message`, `note` and `form`.
+    /// Has the slots `css`, `style`, `title`, `message`, `note` and `form`.
     pub page: Template,
     /// Each has `value:FIELD`, `choice:FIELD=VALUE`, `error:FIELD` and `invalid:FIELD`. The one
     /// that books also has `times`.

@@ -23,7 +23,7 @@ pub struct Content {
 
 impl Content {
     /// From the business's own file, and from the defaults above it.
-    pub fn new(own: &Value, inherited: &Value) -> Self {
+    pub fn new<T: Serialize>(own: &T, inherited: &T) -> Self {
         let [own, inherited] =
             [own, inherited].map(|keys| serde_json::value::to_raw_value(keys).unwrap_or_default());
         Self { own, inherited }

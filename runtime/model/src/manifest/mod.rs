@@ -30,7 +30,7 @@ pub use index::{
 pub use label::Label;
 pub use language::{Language, MailLayout, PageParts, closest_language};
 pub use lapsing::Lapsing;
-pub use pack::{Blob, Bundle, Contents, Hash, PACKS_PATH, Pack, Part, Parts};
+pub use pack::{Blob, Bundle, Contents, Hash, PACKS_PATH, Pack, Part, Parts, Spliced};
 pub use place::{Names, Place, Point, comparable};
 pub use roster::{Fact, Facts, Member, Roster};
 pub use template::{Slot, Template};

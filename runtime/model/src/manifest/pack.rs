@@ -1,7 +1,7 @@
 //! Packs: the few large files that hold all that a runtime serves.
 //!
 //! A pack is a row of bundles. A bundle is the files of one business, or of the site, and then its
-//! [`Contents`]. The index has the hash of those, and they have the hash of each file, so every
+//! [`Contents`]. The index has the hash of those, and they have the hash of each blob, so every
 //! byte is checked as it is read.
 
 use std::collections::BTreeMap;
@@ -70,7 +70,7 @@ impl Pack {
 }
 
 /// Some bytes of a bundle.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Blob {
     /// From the bundle's start.
     pub at: u64,
@@ -112,6 +112,23 @@ impl Blob {
     }
 }
 
+/// A file, as the blobs that follow one another in it. What several files have, such as a style
+/// sheet, is in their bundle once.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Spliced(pub Box<[Blob]>);
+
+impl Spliced {
+    /// In bytes.
+    pub fn size(&self) -> u64 {
+        (self.0.iter()).fold(0, |size, blob| size.saturating_add(blob.len))
+    }
+
+    /// Changes whenever its bytes do.
+    pub fn content_hash(&self) -> Hash {
+        Hash::of_all(self.0.iter().map(|blob| blob.hash))
+    }
+}
+
 /// Where a bundle lies.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Bundle {
@@ -126,8 +143,8 @@ pub struct Bundle {
 /// What a bundle holds.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Contents {
-    /// What anybody may fetch, by its path in a document root. Aliases share their bytes.
-    pub files: BTreeMap<String, Blob>,
+    /// What anybody may fetch, by its path in a document root.
+    pub files: BTreeMap<String, Spliced>,
     /// What only the runtime reads.
     pub parts: Parts,
     /// The same for each translation of a business.
@@ -145,6 +162,8 @@ pub type Parts = BTreeMap<Part, Blob>;
 pub enum Part {
     Business,
     Forms,
+    /// The CSS of its pages, as text.
+    Style,
     /// A `products::Table`.
     Catalogue,
     /// Rows of JSON, which that lists.

@@ -1,6 +1,5 @@
 //! What an operation is, and a list of those that one kind of endpoint has.
 
-use std::borrow::Cow;
 use std::pin::Pin;
 use std::sync::OnceLock;
 
@@ -220,11 +219,7 @@ impl<S: Scope> Entry<S> {
             description,
             effect,
         } = self.about;
-        let answer = self
-            .schema
-            .get_or_init(self.make_schema)
-            .as_ref()
-            .map(Cow::Borrowed);
+        let answer = self.schema.get_or_init(self.make_schema).as_ref();
         let description = description.replace("{name}", subject);
         Definition {
             name,

@@ -1,12 +1,9 @@
 //! What a client is told about an operation, whether it is built in or is one of a business's
 //! actions.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
 use crate::manifest::{Action, Field};
-use crate::receipt::receipt_schema;
 
 /// What an operation does to the world.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,8 +28,8 @@ pub struct Definition<'a> {
     pub effect: Effect,
     /// Its arguments.
     pub fields: Vec<&'a Field>,
-    /// The JSON Schema of its answer, unless that is a `Document`.
-    pub answer: Option<Cow<'a, Value>>,
+    /// The JSON Schema of its answer, unless that is a `Document` or an action's receipt.
+    pub answer: Option<&'a Value>,
     /// The action that it is, if it makes a lead.
     pub action: Option<&'a Action>,
 }
@@ -46,7 +43,7 @@ impl<'a> Definition<'a> {
             description: action.instructions(),
             effect: Effect::Sends,
             fields: action.fields.iter().collect(),
-            answer: Some(Cow::Owned(receipt_schema(action))),
+            answer: None,
             action: Some(action),
         }
     }

@@ -42,6 +42,24 @@ pub(super) struct Absences {
     pub(super) implied: TermMap<Vec<Term>>,
 }
 
+impl Absences {
+    /// A text with no such word says of nothing that it is absent.
+    pub(super) fn may_be_told_by(&self, word: &str) -> bool {
+        self.marks.get(&Term::of(word)).is_some_and(|mark| {
+            matches!(mark, Mark::Without | Mark::Free | Mark::Not | Mark::Allergy)
+        }) || self.implied_by(word).is_some()
+            || self.before_ending(word).is_some()
+    }
+
+    fn implied_by(&self, word: &str) -> Option<&Vec<Term>> {
+        self.implied.get(&Term::of(word.trim_end_matches('s')))
+    }
+
+    fn before_ending<'a>(&self, word: &'a str) -> Option<&'a str> {
+        (self.endings.iter()).find_map(|ending| word.strip_suffix(ending.as_str()))
+    }
+}
+
 /// A thing, and the word that names it.
 #[derive(Clone, Copy)]
 pub(super) struct Absent<'a> {
@@ -112,11 +130,7 @@ impl<'a> Sentence<'a> {
     /// "Vegan" says that several things are absent. "Coeliac" says it only as a wish.
     fn implied(&self, at: usize) -> impl Iterator<Item = Absent<'a>> {
         let written = self.words[at];
-        let things = self
-            .lexicon
-            .absences
-            .implied
-            .get(&Term::of(written.trim_end_matches('s')));
+        let things = self.lexicon.absences.implied_by(written);
         let things =
             things.filter(|things| (self.is_question || things.len() > 1) && !self.is_undone(at));
         things.into_iter().flatten().map(move |&thing| Absent {
@@ -128,10 +142,7 @@ impl<'a> Sentence<'a> {
 
     fn in_one_word(&self, at: usize) -> Option<Absent<'a>> {
         let written = self.words[at];
-        let endings = &self.lexicon.absences.endings;
-        let thing = endings
-            .iter()
-            .find_map(|ending| written.strip_suffix(ending.as_str()))?;
+        let thing = self.lexicon.absences.before_ending(written)?;
         let thing = self.lexicon.term(thing);
         (self.is_avoided(thing) && !self.is_undone(at)).then_some(Absent {
             thing,

@@ -17,29 +17,52 @@ pub(super) struct Token<'a> {
     pub(super) words: (usize, usize),
 }
 
+/// What a word is, wherever it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    /// Nothing for a stop word.
+    meaning: Option<(Term, Role)>,
+    starts_phrase: bool,
+}
+
+impl Word {
+    /// Nothing for a run in a script without spaces.
+    pub(super) fn of(lexicon: &Lexicon, written: &str) -> Option<Self> {
+        is_spaced(written).then_some(())?;
+        let listed = lexicon.written_role(Term::of(written));
+        let counts = listed != Some(Role::Stop) && written.len() <= LONGEST_WORD_BYTES;
+        let term = counts.then(|| lexicon.term(written));
+        let role = |term| listed.or(lexicon.stem_role(term)).unwrap_or(Role::Full);
+        Some(Self {
+            meaning: term.map(|term| (term, role(term))),
+            starts_phrase: lexicon.starts_phrase(written),
+        })
+    }
+}
+
 /// The terms of normalised text, without its stop words.
 pub(super) fn tokens<'a>(lexicon: &Lexicon, text: &'a str) -> Vec<Token<'a>> {
-    tokens_by(lexicon, &Vec::from_iter(runs(text)), |word| {
-        lexicon.term(word)
+    tokens_by(lexicon, &Vec::from_iter(runs(text)), |run| {
+        Word::of(lexicon, run)
     })
 }
 
-/// The same for its words, where `term_of` gives what [`Lexicon::term`] does.
+/// The same for its runs, where `word_of` gives what [`Word::of`] does.
 pub(super) fn tokens_by<'a>(
     lexicon: &Lexicon,
     runs: &[&'a str],
-    term_of: impl Fn(&str) -> Term,
+    mut word_of: impl FnMut(&str) -> Option<Word>,
 ) -> Vec<Token<'a>> {
     let mut tokens = Vec::with_capacity(runs.len());
     let mut phrase_end = 0;
     for (at, &written) in runs.iter().enumerate() {
-        if !is_spaced(written) {
+        let Some(word) = word_of(written) else {
             add_unspaced(lexicon, (at, written), &mut tokens);
             continue;
-        }
-        if let Some((term, length)) = lexicon
-            .phrase(&runs[at..])
-            .filter(|(_, length)| at + length > phrase_end)
+        };
+        if word.starts_phrase
+            && let Some((term, length)) = lexicon.phrase(&runs[at..])
+            && at + length > phrase_end
         {
             tokens.push(Token {
                 term,
@@ -49,10 +72,7 @@ pub(super) fn tokens_by<'a>(
             });
             phrase_end = at + length;
         }
-        let listed = lexicon.written_role(Term::of(written));
-        if listed != Some(Role::Stop) && written.len() <= LONGEST_WORD_BYTES {
-            let term = term_of(written);
-            let role = listed.or(lexicon.stem_role(term)).unwrap_or(Role::Full);
+        if let Some((term, role)) = word.meaning {
             tokens.push(Token {
                 term,
                 written,

@@ -4,10 +4,11 @@
 //! bytes.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use super::Fact;
 use super::absence::Sentence;
-use super::analyzer::{Token, tokens_by};
+use super::analyzer::{Token, Word, tokens_by};
 use super::lexicon::{Lexicon, Role};
 use super::postings::{Posting, Postings};
 use super::script::{normalised, runs, without_accents};
@@ -21,6 +22,12 @@ const TITLE_LENGTH_EFFECT: f32 = 0.6;
 const TEXT: f32 = 0.5;
 const TEXT_LENGTH_EFFECT: f32 = 0.6;
 const KEYWORD: f32 = 1.5;
+/// Keywords have no length effect, so that adding one never weakens another.
+const FIELDS: [(f32, f32); 3] = [
+    (TITLE, TITLE_LENGTH_EFFECT),
+    (KEYWORD, 0.0),
+    (TEXT, TEXT_LENGTH_EFFECT),
+];
 /// What a word that says little adds to a field's length.
 const WEAK_LENGTH: f32 = 0.4;
 
@@ -31,48 +38,48 @@ struct Mention<'a> {
     weight: f32,
 }
 
+/// What a text says.
+struct Analysed<'a> {
+    tokens: Vec<Token<'a>>,
+    /// Each thing that it says is absent, with whether a token names that.
+    absent: Vec<(Term, bool)>,
+    length: f32,
+}
+
+/// Businesses use much the same words, and stemming one costs several times as much as looking it
+/// up. Each is kept with whether it may tell of an absence.
+type Known = foldhash::HashMap<Box<str>, (Option<Word>, bool)>;
+
+thread_local!(static KNOWN: RefCell<Vec<(&'static Lexicon, Known)>> = RefCell::default());
+
 pub(super) fn postings(lexicon: &'static Lexicon, entries: &[(Fact, String)]) -> Postings {
     let entries = entries.iter().take(Posting::MOST_FACTS);
     let texts: Vec<_> = entries
         .map(|(fact, keywords)| [&fact.title, keywords, fact.searched_text()].map(normalised))
         .collect();
-    let (mut mentions, mut absences) = (Vec::new(), Vec::new());
-    // Keywords have no length effect, so that adding one never weakens another.
-    let fields = [
-        (TITLE, TITLE_LENGTH_EFFECT),
-        (KEYWORD, 0.0),
-        (TEXT, TEXT_LENGTH_EFFECT),
-    ];
-    for (field, (weight, length_effect)) in fields.into_iter().enumerate() {
-        let analysed = Vec::from_iter(texts.iter().map(|texts| analyse(lexicon, &texts[field])));
-        let lengths: Vec<f32> = analysed.iter().map(|(tokens, _)| length(tokens)).collect();
-        let usual_length = (lengths.iter().sum::<f32>() / lengths.len() as f32).max(1.0);
-        for (fact, ((tokens, absent), length)) in analysed.into_iter().zip(lengths).enumerate() {
-            let weight = weight / (1.0 - length_effect + length_effect * length / usual_length);
-            mentions.extend(tokens.iter().map(|token| Mention {
-                term: token.term,
-                fact,
-                written: token.written,
-                weight,
-            }));
-            mentions.extend(absent.iter().map(|&(thing, _)| Mention {
-                term: thing.absent(),
-                fact,
-                written: "",
-                weight,
-            }));
-            absences.extend(
-                absent
-                    .into_iter()
-                    .map(|(thing, is_named)| (fact, thing, is_named)),
-            );
-        }
-    }
-    mentions.extend(also_present(&mentions, absences));
-    // A stable sort, because the order of a sum decides its last bit.
-    mentions.sort_by_key(|mention| (mention.term, mention.fact));
+    let facts = KNOWN.with_borrow_mut(|all| {
+        let at = all.iter().position(|(own, _)| std::ptr::eq(*own, lexicon));
+        let at = at.unwrap_or_else(|| {
+            all.push((lexicon, Known::default()));
+            all.len() - 1
+        });
+        let mut analyse = |text| analyse(lexicon, text, &mut all[at].1);
+        Vec::from_iter(
+            texts
+                .iter()
+                .map(|fields| fields.each_ref().map(|it| analyse(it))),
+        )
+    });
+    let mentions = mentions(&facts);
+    // Those of one term keep their order, which decides the last bit of a sum.
+    let keys = (0..)
+        .zip(&mentions)
+        .map(|(at, it): (u64, _)| u64::from(it.term.0) << 32 | at);
+    let mut keys = Vec::from_iter(keys);
+    keys.sort_unstable();
+    let sorted = Vec::from_iter(keys.iter().map(|&key| &mentions[key as u32 as usize]));
     let mut postings = Postings::default();
-    for of_term in mentions.chunk_by(|one, next| one.term == next.term) {
+    for of_term in sorted.chunk_by(|one, next| one.term == next.term) {
         let holders = of_term
             .chunk_by(|one, next| one.fact == next.fact)
             .map(|in_fact| {
@@ -92,70 +99,84 @@ pub(super) fn postings(lexicon: &'static Lexicon, entries: &[(Fact, String)]) ->
     postings.finished()
 }
 
-/// A text's tokens, and each thing that it says is absent, with whether a token names that.
-fn analyse<'a>(lexicon: &'static Lexicon, text: &'a str) -> (Vec<Token<'a>>, Vec<(Term, bool)>) {
-    let words = Vec::from_iter(runs(text));
-    let tokens = tokens_by(lexicon, &words, |word| remembered_term(lexicon, word));
-    let stated = Sentence {
+/// In the order of the facts.
+fn mentions<'a>(facts: &[[Analysed<'a>; 3]]) -> Vec<Mention<'a>> {
+    let usual_lengths = [0, 1, 2].map(|field| {
+        let lengths = facts.iter().map(|fields| fields[field].length);
+        (lengths.sum::<f32>() / facts.len() as f32).max(1.0)
+    });
+    let mut mentions = Vec::with_capacity(facts.iter().flatten().map(|it| it.tokens.len()).sum());
+    for (fact, fields) in facts.iter().enumerate() {
+        let mention = |term, written, weight| Mention {
+            term,
+            fact,
+            written,
+            weight,
+        };
+        for ((text, (weight, length_effect)), usual_length) in
+            fields.iter().zip(FIELDS).zip(usual_lengths)
+        {
+            let weight =
+                weight / (1.0 - length_effect + length_effect * text.length / usual_length);
+            mentions.extend(
+                text.tokens
+                    .iter()
+                    .map(|token| mention(token.term, token.written, weight)),
+            );
+            mentions.extend(
+                text.absent
+                    .iter()
+                    .map(|(thing, _)| mention(thing.absent(), "", weight)),
+            );
+        }
+        mentions.extend(
+            also_present(fields).map(|thing| mention(thing.absent_and_present(), "", TEXT)),
+        );
+    }
+    mentions
+}
+
+fn analyse<'a>(lexicon: &'static Lexicon, text: &'a str, known: &mut Known) -> Analysed<'a> {
+    let mut words = Vec::with_capacity(text.len() / 4);
+    words.extend(runs(text));
+    let mut may_tell_absence = false;
+    let tokens = tokens_by(lexicon, &words, |run| {
+        let (word, may_tell) = known.get(run).copied().unwrap_or_else(|| {
+            let new = (Word::of(lexicon, run), lexicon.absences.may_be_told_by(run));
+            *known.entry(run.into()).or_insert(new)
+        });
+        may_tell_absence |= may_tell;
+        word
+    });
+    let sentence = Sentence {
         lexicon,
         text,
         words: &words,
         is_question: false,
+    };
+    let stated = may_tell_absence.then(|| sentence.absent());
+    Analysed {
+        absent: (stated.iter().flatten())
+            .map(|absent| (absent.thing, absent.written != absent.mark))
+            .collect(),
+        length: length(&tokens),
+        tokens,
     }
-    .absent();
-    let absent = stated
-        .iter()
-        .map(|absent| (absent.thing, absent.written != absent.mark))
-        .collect();
-    (tokens, absent)
 }
 
-/// For each thing that a fact names more often than it says that it is absent.
-fn also_present<'a>(
-    mentions: &[Mention<'_>],
-    absences: Vec<(usize, Term, bool)>,
-) -> Vec<Mention<'a>> {
-    let mut surplus = foldhash::HashMap::<_, i32>::default();
-    for (fact, thing, is_named) in absences {
-        *surplus.entry((fact, thing)).or_default() -= i32::from(is_named);
+/// The things that a fact names more often than it says that they are absent.
+fn also_present(fields: &[Analysed<'_>]) -> impl Iterator<Item = Term> {
+    let mut surplus = BTreeMap::<_, i32>::new();
+    for &(thing, is_named) in fields.iter().flat_map(|text| &text.absent) {
+        *surplus.entry(thing).or_default() -= i32::from(is_named);
     }
-    if surplus.is_empty() {
-        return Vec::new();
-    }
-    for mention in mentions {
-        surplus
-            .entry((mention.fact, mention.term))
-            .and_modify(|count| *count += 1);
+    for token in fields.iter().flat_map(|text| &text.tokens) {
+        if let Some(count) = surplus.get_mut(&token.term) {
+            *count += 1;
+        }
     }
     let both = surplus.into_iter().filter(|(_, count)| *count > 0);
-    both.map(|((fact, thing), _)| Mention {
-        term: thing.absent_and_present(),
-        fact,
-        written: "",
-        weight: TEXT,
-    })
-    .collect()
-}
-
-/// Businesses use much the same words, and stemming one costs several times as much as looking it
-/// up.
-fn remembered_term(lexicon: &'static Lexicon, word: &str) -> Term {
-    type Terms = foldhash::HashMap<Box<str>, Term>;
-    thread_local!(static KNOWN: RefCell<Vec<(&'static Lexicon, Terms)>> = RefCell::default());
-    KNOWN.with_borrow_mut(|known| {
-        let at = known
-            .iter()
-            .position(|(own, _)| std::ptr::eq(*own, lexicon))
-            .unwrap_or(known.len());
-        if at == known.len() {
-            known.push((lexicon, Terms::default()));
-        }
-        let terms = &mut known[at].1;
-        terms
-            .get(word)
-            .copied()
-            .unwrap_or_else(|| *terms.entry(word.into()).or_insert(lexicon.term(word)))
-    })
+    both.map(|(thing, _)| thing)
 }
 
 fn length(tokens: &[Token]) -> f32 {

@@ -314,6 +314,10 @@ impl Lexicon {
         self.asks.get(&term).copied()
     }
 
+    pub(super) fn starts_phrase(&self, word: &str) -> bool {
+        self.phrases.contains_key(&Term::of(&without_accents(word)))
+    }
+
     /// The longest listed phrase that these words start with, and how many of them it takes.
     pub(super) fn phrase(&self, words: &[&str]) -> Option<(Term, usize)> {
         let (mut so_far, mut longest) = (Term::EMPTY, None);

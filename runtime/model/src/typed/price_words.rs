@@ -98,6 +98,11 @@ fn are(words: &[String], phrase: &str) -> bool {
         && wanted.next().is_none()
 }
 
+/// No phrase has a digit, so an amount need not be compared with them all.
+fn may_be_in_phrase(word: &str) -> bool {
+    !word.contains(|c: char| c.is_ascii_digit())
+}
+
 impl Typed {
     pub(super) fn new(text: &str) -> Self {
         let spaced = text
@@ -121,7 +126,10 @@ impl Typed {
 
     /// Of the first word that is one of those.
     pub(super) fn position(&self, words: Phrases) -> Option<usize> {
-        let is_one = |word: &[String]| words.split('|').any(|wanted| are(word, wanted));
+        let is_one = |word: &[String]| {
+            word.iter().all(|it| may_be_in_phrase(it))
+                && words.split('|').any(|wanted| are(word, wanted))
+        };
         self.0.chunks(1).position(is_one)
     }
 
@@ -130,6 +138,9 @@ impl Typed {
     }
 
     pub(super) fn take_start(&mut self, phrases: Phrases) -> bool {
+        if !self.0.first().is_some_and(|it| may_be_in_phrase(it)) {
+            return false;
+        }
         let length = phrases.split('|').find_map(|phrase| {
             let length = phrase.split(' ').count();
             are(self.0.get(..length)?, phrase).then_some(length)
@@ -140,6 +151,9 @@ impl Typed {
     }
 
     pub(super) fn take_end(&mut self, phrases: Phrases) -> bool {
+        if !self.0.last().is_some_and(|it| may_be_in_phrase(it)) {
+            return false;
+        }
         let start = phrases.split('|').find_map(|phrase| {
             let start = self.0.len().checked_sub(phrase.split(' ').count())?;
             are(&self.0[start..], phrase).then_some(start)
