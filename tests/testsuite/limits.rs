@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 use shopsign_model::limits;
 
-use crate::fixture::{PLUMBER, Project};
+use crate::fixture::{PLUMBER, Project, Server};
 
 /// Sends bytes, and reads until the server closes the connection.
 fn exchange(address: &str, request: &str) -> String {
@@ -181,4 +181,44 @@ fn a_large_file_is_gzipped_whole() {
         .get("/ace/profile.md");
     let text = std::io::read_to_string(flate2::read::GzDecoder::new(&reply.bytes[..])).unwrap();
     assert!(text.len() > 100_000 && text == project.read("site/public/ace/profile.md"));
+}
+
+#[test]
+fn one_worker_that_sends_in_bursts_answers_each_connection_in_order() {
+    let project = Project::with(PLUMBER);
+    let mut runtime = project.build().runtime();
+    let runtime = runtime.env("TOKIO_WORKER_THREADS", "1");
+    let server =
+        Server::start(runtime.args(["serve", "--listen", "127.0.0.1:0", "--rate-limit", "off"]));
+    let request = |id: usize| {
+        let call = json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": { "name": "get_business_profile" } }).to_string();
+        let last = if id % 10 == 9 {
+            "Connection: close\r\n"
+        } else {
+            ""
+        };
+        format!(
+            "POST /mcp/ace HTTP/1.1\r\nHost: localhost\r\n{last}Content-Length: {}\r\n\r\n{call}",
+            call.len()
+        )
+    };
+    std::thread::scope(|scope| {
+        for ids in (0..8).map(|at| at * 10..at * 10 + 10) {
+            let (address, requests) =
+                (&server.address, String::from_iter(ids.clone().map(request)));
+            scope.spawn(move || {
+                let answers = exchange(address, &requests);
+                let answers = answers.split(r#"{"jsonrpc":"2.0","id":"#).skip(1);
+                let id = |answer: &str| {
+                    answer
+                        .split_once(r#","result""#)
+                        .unwrap()
+                        .0
+                        .parse()
+                        .unwrap()
+                };
+                assert_eq!(answers.map(id).collect::<Vec<usize>>(), Vec::from_iter(ids));
+            });
+        }
+    });
 }

@@ -13,6 +13,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use shopsign_model::limits;
 use tokio::net::{TcpListener, TcpSocket};
+use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 use super::unsent::{Socket, Unsent};
@@ -20,6 +21,8 @@ use super::{App, Connection, Response, admin, handler};
 use crate::turns::TIME_SLICE;
 
 const DRAIN_TIME: Duration = Duration::from_secs(25);
+/// In bytes. Every connection may hold such an answer at once.
+const LARGEST_HELD_BACK: usize = 4 * 1024;
 
 /// Who a listener is for.
 #[derive(Clone, Copy)]
@@ -37,6 +40,9 @@ struct Conversation {
     connection: Connection,
     /// Shared with its [`Socket`].
     answer_bytes: Arc<AtomicUsize>,
+    /// Whether an answer waits until the other requests that have arrived are answered too. Sending
+    /// them in a row wakes a proxy less often. With several workers it only sets them stealing.
+    sends_in_bursts: bool,
     /// What its requests have taken since it last gave way.
     used_micros: AtomicU64,
 }
@@ -47,7 +53,7 @@ impl Conversation {
         request: hyper::Request<Incoming>,
     ) -> Result<Response, Infallible> {
         // hyper would answer many pipelined requests in a row. Giving way before the next one holds
-        // no answer back.
+        // no large answer back.
         if Duration::from_micros(self.used_micros.load(Relaxed)) > TIME_SLICE {
             self.used_micros.store(0, Relaxed);
             tokio::task::yield_now().await;
@@ -59,8 +65,11 @@ impl Conversation {
         };
         self.used_micros
             .fetch_add(start.elapsed().as_micros() as u64, Relaxed);
-        self.answer_bytes
-            .store(response.body().0.own_bytes(), Relaxed);
+        let own_bytes = response.body().0.own_bytes();
+        self.answer_bytes.store(own_bytes, Relaxed);
+        if self.sends_in_bursts && own_bytes <= LARGEST_HELD_BACK {
+            tokio::task::yield_now().await;
+        }
         Ok(response)
     }
 }
@@ -85,6 +94,7 @@ pub async fn serve(
         .max_buf_size(2 * limits::HEADER_BYTES)
         .max_header_size(limits::HEADER_BYTES);
     let unsent = Arc::new(Unsent::default());
+    let sends_in_bursts = Handle::current().metrics().num_workers() == 1;
     let connections = GracefulShutdown::new();
     let mut shutdown = std::pin::pin!(shutdown);
     loop {
@@ -115,6 +125,7 @@ pub async fn serve(
             door,
             connection,
             answer_bytes,
+            sends_in_bursts,
             used_micros: AtomicU64::new(0),
         });
         let service = service_fn(move |request| Arc::clone(&conversation).answer(request));
