@@ -1,8 +1,10 @@
 //! The `shopsign` program.
 
 use std::process::ExitCode;
+use std::thread::available_parallelism;
 
 use clap::Parser;
+use rayon::ThreadPoolBuilder;
 use shopsign::commands::Cli;
 use shopsign_runtime::terminal;
 
@@ -11,5 +13,8 @@ use shopsign_runtime::terminal;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // One more than there are cores, since one is often waiting for the disk.
+    let threads = available_parallelism().map_or(1, usize::from) + 1;
+    let _ = ThreadPoolBuilder::new().num_threads(threads).build_global();
     terminal::exit_status(Cli::parse().run())
 }

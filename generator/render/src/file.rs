@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-/// Room for most files, so that a buffer seldom has to grow.
+/// Room for most files, so that a buffer seldom has to grow. What is left over is given back at once,
+/// and so the next file is made in memory that the processor has at hand.
 pub(crate) const USUAL_BYTES: usize = 24 * 1024;
 
 /// A long text is found by its start.
@@ -51,10 +52,11 @@ impl File {
     }
 
     pub(crate) fn json(path: &str, value: &impl Serialize) -> Self {
-        let mut bytes = Vec::with_capacity(USUAL_BYTES / 4);
+        let mut bytes = Vec::with_capacity(USUAL_BYTES);
         // Neither a value of ours nor a buffer can fail.
         let _ = serde_json::to_writer_pretty(&mut bytes, value);
         bytes.push(b'\n');
+        bytes.shrink_to_fit();
         Self::new(path, bytes)
     }
 
@@ -80,6 +82,7 @@ pub(crate) fn compact_json(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(USUAL_BYTES);
     let _ = serde_json::to_writer(&mut bytes, value);
     bytes.push(b'\n');
+    bytes.shrink_to_fit();
     bytes
 }
 

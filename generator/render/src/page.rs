@@ -28,7 +28,7 @@ pub(super) fn render(subject: &Subject<'_>) -> Result<Vec<File>> {
         context.insert("tabs", &tabs);
     }
     let forms = forms::on_page(subject, &context)?;
-    context.insert("forms", &forms);
+    context.insert_value("forms", forms.into());
     let page = subject.site.theme.render("page.html", &context)?;
     Ok(vec![subject.page_file("index.html", page)])
 }

@@ -83,6 +83,7 @@ impl Theme {
         self.tera
             .render_to(template, context, &mut text)
             .map_err(|error| anyhow!("the theme's {template} failed: {error}"))?;
+        text.shrink_to_fit();
         Ok(String::from_utf8(text)?)
     }
 
