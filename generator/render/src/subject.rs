@@ -114,7 +114,7 @@ impl Subject<'_> {
     pub(super) fn parts(&self, is_original: bool) -> Result<Vec<(Part, Vec<u8>)>> {
         let mut parts = vec![
             (Part::Business, compact_json(&self.manifest)),
-            (Part::Forms, compact_json(&self.forms)),
+            (Part::Forms, self.forms.to_text().into()),
             (Part::Style, self.style.css.clone().into()),
         ];
         if is_original || self.business.catalogue.is_translated {

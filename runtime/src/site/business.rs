@@ -205,13 +205,15 @@ impl Business {
     /// The HTML with which it answers a browser. Few callers need it, so it is read apart.
     pub(crate) async fn forms(&self) -> Result<Arc<Forms>, Unavailable> {
         let shelf = self.common.shelf.upgrade().ok_or(Unavailable)?;
-        shelf.part(self.bundle, self.forms).await
+        shelf.text(self.bundle, self.forms, Forms::from_text).await
     }
 
     /// The CSS of those pages.
     pub(crate) async fn style(&self) -> Result<Arc<String>, Unavailable> {
         let shelf = self.common.shelf.upgrade().ok_or(Unavailable)?;
-        shelf.text(self.bundle, self.style).await
+        shelf
+            .text(self.bundle, self.style, |css| Some(css.into()))
+            .await
     }
 
     /// What its products are filtered by. Branches that have the same products share it.
@@ -223,7 +225,7 @@ impl Business {
             .zip(self.catalogue)
             .ok_or(Unavailable)?;
         shelf
-            .weighed_part(self.bundle, catalogue.table, catalogue.table.len * 2)
+            .part(self.bundle, catalogue.table, catalogue.table.len * 2)
             .await
     }
 

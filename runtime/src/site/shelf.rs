@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use quick_cache::sync::Cache;
 use quick_cache::{OptionsBuilder, Weighter};
 use serde::de::DeserializeOwned;
@@ -149,27 +149,25 @@ impl Shelf {
         self.read(size, read).await
     }
 
-    /// A part that is not JSON.
-    pub(super) async fn text(
+    /// A part that is not JSON, and takes about as much memory as its text.
+    pub(super) async fn text<T: Send + Sync + 'static>(
         &self,
         bundle: Bundle,
         blob: Blob,
-    ) -> Result<Arc<String>, Unavailable> {
-        let read = move |packs: &Packs| Ok(String::from_utf8(packs.read(bundle, blob)?)?.into());
+        parse: fn(&str) -> Option<T>,
+    ) -> Result<Arc<T>, Unavailable> {
+        let read = move |packs: &Packs| {
+            let parsed = parse(str::from_utf8(&packs.read(bundle, blob)?)?);
+            parsed
+                .map(Arc::new)
+                .context("a part cannot be read; rebuild the site")
+        };
         let load = || async { Ok((self.read(blob.len, read).await?, blob.len)) };
         self.get(blob.hash, load).await
     }
 
-    /// A part of a bundle, which takes about as much memory as its JSON.
-    pub(super) async fn part<T>(&self, bundle: Bundle, blob: Blob) -> Result<Arc<T>, Unavailable>
-    where
-        T: DeserializeOwned + Send + Sync + 'static,
-    {
-        self.weighed_part(bundle, blob, blob.len).await
-    }
-
-    /// One that takes so many bytes.
-    pub(super) async fn weighed_part<T>(
+    /// A part that is JSON, and takes so many bytes.
+    pub(super) async fn part<T>(
         &self,
         bundle: Bundle,
         blob: Blob,
@@ -197,7 +195,7 @@ impl Shelf {
         T: Clone + DeserializeOwned + Send + Sync + 'static,
     {
         let run = runs.get(at / length).ok_or(Unavailable)?.within(part);
-        let items: Arc<Vec<T>> = self.weighed_part(bundle, run, run.len * 3).await?;
+        let items: Arc<Vec<T>> = self.part(bundle, run, run.len * 3).await?;
         items.get(at % length).cloned().ok_or(Unavailable)
     }
 

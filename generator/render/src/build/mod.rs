@@ -18,7 +18,7 @@ mod repack;
 mod site_wide;
 mod static_files;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
@@ -114,11 +114,16 @@ pub fn build(job: Job<'_>, report: &mut Report) -> Result<Built> {
     let published = || batches.iter().flat_map(|batch| &batch.published);
     let mut records = Vec::from_iter(published().map(|one| &one.record));
     records.par_sort_by(|one, other| one.member.slug.cmp(&other.member.slug));
-    let index = site_wide::finish(&workshop, &batches, &records, packs)?;
-    publish(&folder, &index, key, &batches, &records)?;
+    let reused = Vec::from_iter(published().filter(|one| !one.is_new).map(|one| &one.record));
+    let (untouched, index) = rayon::join(
+        || public::untouched(&folder, &reused),
+        || site_wide::finish(&workshop, &batches, &records, packs),
+    );
+    let index = index?;
+    publish(&folder, &index, key, &batches, &records, &untouched?)?;
     let built = Built {
         businesses: records.len(),
-        reused: published().filter(|one| !one.is_new).count(),
+        reused: reused.len(),
     };
     // Nobody need wait while thousands of records are freed.
     let published = batches.into_iter().flat_map(|batch| batch.published);
@@ -171,6 +176,7 @@ fn publish(
     key: Hash,
     batches: &[Batch<'_>],
     records: &[&Record],
+    untouched: &HashSet<&str>,
 ) -> Result<()> {
     let packs: Vec<Pack> = index.packs.values().copied().collect();
     packs.par_iter().try_for_each(|pack| folder.take_in(pack))?;
@@ -178,10 +184,9 @@ fn publish(
     let (recorded, updated) = rayon::join(
         || folder.update(record::PATH, &Records::write(key, &index.packs, records)?),
         || {
-            batches
-                .par_iter()
-                .with_max_len(1)
-                .try_for_each(|batch| public::update_businesses(folder, index, &batch.published))
+            batches.par_iter().with_max_len(1).try_for_each(|batch| {
+                public::update_businesses(folder, index, &batch.published, untouched)
+            })
         },
     );
     recorded.and(updated)?;

@@ -1,17 +1,33 @@
 //! Makes `public/` hold what the packs do, and nothing else. A file that is right keeps its time.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use shopsign_model::manifest::Index;
 
 use super::folder::{Folder, holds, remove};
 use super::pack::Unpacked;
 use super::record::{Published, Record, Sizes};
 use super::static_files::parents;
+
+/// A disk whose entries are not cached answers many questions at once as quickly as one.
+const ASKING_AT_ONCE: usize = 16;
+
+/// The slugs of the reused businesses whose files are just as the last build left them.
+pub(super) fn untouched<'a>(folder: &Folder, reused: &[&'a Record]) -> Result<HashSet<&'a str>> {
+    let public = folder.path("public");
+    let slug_if_so = |record: &&'a Record| {
+        let slug = &*record.member.slug;
+        is_untouched(folder, &public.join(slug), &record.sizes).then_some(slug)
+    };
+    let threads = ThreadPoolBuilder::new().num_threads(reused.len().clamp(1, ASKING_AT_ONCE));
+    Ok((threads.build()?).install(|| reused.par_iter().filter_map(slug_if_so).collect()))
+}
 
 /// Also removes the folders of businesses that have gone.
 pub(super) fn update_root(folder: &Folder, index: &Index, records: &[&Record]) -> Result<()> {
@@ -31,6 +47,7 @@ pub(super) fn update_businesses(
     folder: &Folder,
     index: &Index,
     published: &[Published<'_>],
+    untouched: &HashSet<&str>,
 ) -> Result<()> {
     let Some(first) = published.first() else {
         return Ok(());
@@ -41,7 +58,7 @@ pub(super) fn update_businesses(
         let (root, bundle) = (public.join(&record.member.slug), record.entry.bundle);
         let is_in_place = match is_new {
             true => folder.first_public.is_some(),
-            false => is_untouched(folder, &root, &record.sizes),
+            false => untouched.contains(&*record.member.slug),
         };
         if !is_in_place {
             let files = Unpacked::read(&mut pack, bundle)?;
@@ -97,7 +114,7 @@ pub(super) fn update(
     for path in folders.iter().map(|path| root.join(path)) {
         fs::create_dir_all(&path).with_context(|| format!("cannot make {}", path.display()))?;
     }
-    let mut originals: HashMap<_, PathBuf> = HashMap::new();
+    let mut originals: foldhash::HashMap<_, PathBuf> = Default::default();
     for (path, file) in files.files() {
         let (target, original) = (root.join(path), originals.get(file));
         // An alias is a hard link where the file system has them, which saves a third of the

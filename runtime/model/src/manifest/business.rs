@@ -196,7 +196,7 @@ pub struct PageHeaders {
 }
 
 /// The HTML with which a form is answered.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Forms {
     /// Has the slots `css`, `style`, `title`, `message`, `note` and `form`.
     pub page: Template,
@@ -207,6 +207,35 @@ pub struct Forms {
     pub button: Template,
     /// What a view in a chat shows in this language. It has `form:ACTION`.
     pub view: Template,
+}
+
+impl Forms {
+    /// No content can hold it.
+    const DIVIDER: &str = "\u{2}";
+
+    /// As a pack holds it. In JSON, every quotation mark of the HTML would be escaped.
+    pub fn to_text(&self) -> String {
+        let forms = self
+            .by_action
+            .iter()
+            .flat_map(|(name, form)| [&**name, &form.0]);
+        let fixed = [&*self.page.0, &self.button.0, &self.view.0];
+        Vec::from_iter(fixed.into_iter().chain(forms)).join(Self::DIVIDER)
+    }
+
+    /// The reverse.
+    pub fn from_text(text: &str) -> Option<Self> {
+        let mut pieces = text.split(Self::DIVIDER).map(String::from);
+        let mut next = || pieces.next().map(Template);
+        let (page, button, view) = (next()?, next()?, next()?);
+        let by_action = std::iter::from_fn(|| Some((next()?.0, next()?))).collect();
+        Some(Self {
+            page,
+            by_action,
+            button,
+            view,
+        })
+    }
 }
 
 /// A business's public phone and email.

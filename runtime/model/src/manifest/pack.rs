@@ -8,14 +8,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser};
 use sha2::{Digest, Sha256};
 
 /// Where the packs lie in a site.
 pub const PACKS_PATH: &str = "manifests/packs";
 
 /// The first 128 bits of SHA-256.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 pub struct Hash(#[serde(with = "hex")] [u8; 16]);
 
 impl Hash {
@@ -38,6 +38,14 @@ impl Hash {
             hasher.update(piece);
         }
         Self(hasher.finalize().first_chunk().copied().unwrap_or_default())
+    }
+}
+
+impl Serialize for Hash {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut digits = [0; 32];
+        hex::encode_to_slice(self.0, &mut digits).map_err(ser::Error::custom)?;
+        serializer.serialize_str(str::from_utf8(&digits).map_err(ser::Error::custom)?)
     }
 }
 
@@ -155,12 +163,13 @@ pub struct Contents {
 /// Where each part lies.
 pub type Parts = BTreeMap<Part, Blob>;
 
-/// The private parts of bundles, each of which is the JSON of the type of that name.
+/// The private parts of bundles, most of which are the JSON of the type of that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Part {
     Business,
+    /// As [`Forms::to_text`](super::Forms::to_text) writes it.
     Forms,
     /// The CSS of its pages, as text.
     Style,

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Script {
@@ -40,8 +40,12 @@ pub(super) fn normalised(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let letters = text
-        .nfkc()
+    let composed = match is_nfkc_quick(text.chars()) {
+        IsNormalized::Yes => Cow::Borrowed(text),
+        _ => text.nfkc().collect(),
+    };
+    let letters = composed
+        .chars()
         .flat_map(char::to_lowercase)
         .filter_map(|c| match c {
             '\u{ad}' | '\u{200c}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{307}' => None,
@@ -57,7 +61,9 @@ pub(super) fn normalised(text: &str) -> String {
             'ς' => Some('σ'),
             _ => Some(c),
         });
-    letters.collect()
+    let mut plain = String::with_capacity(composed.len());
+    plain.extend(letters);
+    plain
 }
 
 /// A word as it is typed in a hurry. Indic and Thai vowel signs stay, because they are letters and
@@ -95,10 +101,15 @@ pub(super) fn is_spaced(run: &str) -> bool {
 pub(super) fn runs(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = text.trim_start_matches(|c| Script::of(c).is_none());
-        let spaced = is_spaced(text);
-        let end =
-            text.find(|c| Script::of(c).is_none_or(|script| (script == Script::Spaced) != spaced));
-        let (run, rest) = text.split_at(end.unwrap_or(text.len()));
+        // Most words are ASCII, and need no decoding.
+        let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let spaced = plain > 0 || is_spaced(text);
+        let ends = |c| Script::of(c).is_none_or(|script| (script == Script::Spaced) != spaced);
+        let (run, rest) = text.split_at(
+            text[plain..]
+                .find(ends)
+                .map_or(text.len(), |end| plain + end),
+        );
         text = rest;
         (!run.is_empty()).then_some(run)
     })
