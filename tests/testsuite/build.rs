@@ -115,6 +115,8 @@ fn a_business_has_the_same_files_beside_others_that_are_almost_like_it() {
         hold("name: it, echo: true"),
         hold("name: it, type: number, max: 3"),
         hold("name: it, type: number, max: 4"),
+        hold("name: it, type: number, min: 0"),
+        hold("name: it, type: number, min: 0.0"),
         hold("name: it").replace("hold", "keep"),
         sells("Hat"),
         sells("Cap"),

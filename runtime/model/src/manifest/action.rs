@@ -52,7 +52,7 @@ impl Action {
 }
 
 /// One argument of an action or a tool.
-#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Field {
     /// The argument's key.
@@ -89,7 +89,7 @@ pub struct Field {
 }
 
 /// One value of a choice field.
-#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Choice {
     /// What is sent and stored.
     pub value: String,
@@ -119,7 +119,7 @@ impl Choice {
 }
 
 /// What values a field takes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FieldType {
     /// One line.
