@@ -16,17 +16,21 @@ def scale(bench: Bench) -> list[Row]:
     few, many = bench.businesses, 10 * bench.businesses
 
     def measure(count: int) -> Figures:
-        build, rebuild = bench.build(count), bench.rebuild(count)
+        build, rebuild, again = bench.build(count), bench.rebuild(count), bench.rebuild(count)
         calls = [tool_call(content.slug(number), "get_business_profile") for number in range(count)]
         with bench.runtime(bench.site(count)) as server:
             ask(server, calls[-1])
             start = time.perf_counter() - server.started_at
             one, every = (rate(server, some, bench.seconds, bench.scratch)["/s"] for some in (calls[:1], calls))
-        times = {"s to build": build["s"], "s to rebuild": rebuild["s"], "s to start": start}
+        times = {"s to build": build["s"], "s to rebuild": rebuild["s"], "s again": again["s"], "s to start": start}
         return {**times, "/s to one": one, "/s to all": every}
 
     small, large = bench.alternate({f"{count:,} businesses": partial(measure, count) for count in (few, many)})
-    against_a_build = [("Rebuild after one edit", "s to rebuild"), ("Start, to the first answer", "s to start")]
+    against_a_build = [
+        ("Rebuild after one edit", "s to rebuild"),
+        ("After a second edit", "s again"),
+        ("Start, to the first answer", "s to start"),
+    ]
     against_fewer = [
         ("Clean build", "s to build", "s"),
         ("Calls to one business", "/s to one", "/s"),

@@ -20,10 +20,9 @@ fn the_committed_site_is_up_to_date_in_any_locale_and_zone() {
     .succeeds();
     let [mut built, mut committed] = [project.path(""), env!("CARGO_MANIFEST_DIR").into()]
         .map(|root| files_in(&root.join("site")));
-    // Its first line changes with any edit to the generator's source.
-    for records in [&mut built, &mut committed]
-        .into_iter()
-        .filter_map(|site| site.get_mut("manifests/reuse.jsonl"))
+    // Their first lines change with any edit to the generator's source.
+    for (_, records) in (built.iter_mut().chain(&mut committed))
+        .filter(|(path, _)| path.starts_with("manifests/reuse/"))
     {
         records.drain(..records.iter().position(|&byte| byte == b'\n').unwrap());
     }
@@ -134,10 +133,10 @@ fn a_business_has_the_same_files_beside_others_that_are_almost_like_it() {
         add(&alone, at);
         // Its record has the hash of all that is in its pack, the manifests included.
         let made = |project: &Project| {
-            let records = project.read("site/manifests/reuse.jsonl");
-            let records = records
-                .lines()
-                .map(|it| serde_json::from_str::<Value>(it).unwrap());
+            let records = files_in(&project.path("site/manifests/reuse"));
+            let records = (records.values())
+                .flat_map(|file| serde_json::Deserializer::from_slice(file).into_iter::<Value>())
+                .map(Result::unwrap);
             let mut own = records.filter(|it| it["member"]["slug"] == format!("b{at}"));
             let hash = own.next().unwrap()["entry"]["bundle"]["contents"]["hash"].take();
             (

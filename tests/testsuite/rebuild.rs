@@ -339,12 +339,11 @@ fn another_address_or_program_reuses_nothing() {
             .read("site/public/ace/llms.txt")
             .contains("https://other.example/mcp/ace")
     );
-    let records = project.build().read("site/manifests/reuse.jsonl");
+    let records = files_in(&project.build().path("site/manifests/reuse"));
+    let path = format!("site/manifests/reuse/{}", records.keys().next().unwrap());
+    let records = project.read(&path);
     let key = &records[r#"{"key":""#.len()..][..32];
-    project.write(
-        "site/manifests/reuse.jsonl",
-        records.replace(key, &"0".repeat(32)),
-    );
+    project.write(&path, records.replace(key, &"0".repeat(32)));
     assert!(
         !project
             .run(&["build"])
@@ -394,9 +393,10 @@ fn a_build_that_is_killed_at_any_stage_leaves_a_whole_site_or_none_and_the_next_
                 .iter()
                 .any(|slug| says(&format!("site/public/{slug}/llms.txt"), name))
         },
-        &|name| says("site/manifests/reuse.jsonl", name),
+        &|name| (0..64).any(|pack| says(&format!("site/manifests/reuse/{pack}.jsonl"), name)),
     ];
-    for (stage, is_reached) in stages.into_iter().enumerate() {
+    // Every name is as long as the others, so that no size gives a stale file away.
+    for (stage, is_reached) in stages.iter().chain(&stages[1..]).enumerate() {
         let name = format!("Stage{stage}");
         rename_all(&name);
         let mut build = shopsign()
@@ -428,10 +428,43 @@ fn a_build_that_is_killed_at_any_stage_leaves_a_whole_site_or_none_and_the_next_
         // The first stage is left as it is, so that the second is killed in a site that was never
         // whole.
         if stage > 0 {
-            rename_all("Settled");
+            // The edit is undone the first time round, and stands the second.
+            if stage < stages.len() {
+                rename_all("Steady");
+            }
             assert_as_if_clean(project.build(), &name);
         }
     }
+}
+
+#[test]
+fn an_edit_rewrites_the_manifests_of_one_pack_and_of_the_site() {
+    let project = Project::new();
+    for slug in SLUGS {
+        project.business(slug, "name: Shop");
+    }
+    let manifests = project.build().path("site/manifests");
+    let before = files_in(&manifests);
+    project.business("ace", "name: Ace").build();
+    let after = files_in(&manifests);
+    let changed = after.keys().filter(|it| before.get(*it) != after.get(*it));
+    let kinds = Vec::from_iter(changed.map(|path| path.split('/').next().unwrap()));
+    assert_eq!(kinds, ["index.json", "packs", "packs", "reuse"]);
+    assert_eq!(after.len(), before.len());
+}
+
+#[test]
+fn manifests_that_were_put_back_do_not_vouch_for_later_public_files() {
+    let project = Project::with("name: One");
+    let manifests = files_in(&project.build().path("site/manifests"));
+    project.business("ace", "name: Two").build();
+    // As `git restore content site/manifests` does.
+    project.business("ace", "name: One");
+    for (path, bytes) in manifests {
+        project.write(&format!("site/manifests/{path}"), bytes);
+    }
+    project.run(&["build"]).succeeds().says("(1 unchanged)");
+    assert_as_if_clean(&project, "");
 }
 
 #[test]

@@ -75,6 +75,15 @@ impl File {
         files.push(self);
         files
     }
+
+    /// Those files, each together with its aliases.
+    pub(crate) fn by_content(files: &[Self]) -> Vec<Vec<&Self>> {
+        let mut sorted = Vec::from_iter(files);
+        // By size first, so that few bytes are compared.
+        sorted.sort_by_key(|file| (file.bytes.len(), &file.bytes));
+        let equal = sorted.chunk_by(|one, next| one.bytes == next.bytes);
+        equal.map(<[_]>::to_vec).collect()
+    }
 }
 
 /// One line of JSON.
@@ -88,7 +97,7 @@ pub(crate) fn compact_json(value: &impl Serialize) -> Vec<u8> {
 
 /// A Windows checkout must give the same site.
 pub(crate) fn with_unix_lines(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text.replace("\r\n", "\n").into()
     } else {
         text.into()

@@ -1,6 +1,6 @@
 //! The roster, by which a runtime tells whether an id still stands for the same business.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use shopsign_content::Business;
 use shopsign_model::manifest::{Destination, Fact, Facts, Member, Roster, Setting, comparable};
@@ -34,16 +34,17 @@ pub(super) fn roster(
     drafts: impl Iterator<Item = Facts>,
 ) -> Roster {
     let notify = site.notify();
-    let mut holders: HashMap<u64, usize> = HashMap::new();
-    for mut facts in members
-        .iter()
-        .map(|member| member.facts.clone())
-        .chain(drafts)
-    {
-        for hash in facts.each().map(|fact| fact.hash).collect::<HashSet<_>>() {
+    let mut holders = foldhash::HashMap::<u64, usize>::default();
+    let mut count = |facts: &mut Facts| {
+        let mut hashes = Vec::from_iter(facts.each().map(|fact| fact.hash));
+        hashes.sort_unstable();
+        hashes.dedup();
+        for hash in hashes {
             *holders.entry(hash).or_default() += 1;
         }
-    }
+    };
+    members.iter_mut().for_each(|it| count(&mut it.facts));
+    drafts.for_each(|mut facts| count(&mut facts));
     holders.extend(
         notify
             .iter()

@@ -81,5 +81,6 @@ pub(super) fn job<'a>(
         reuses: true,
         shows_drafts: false,
         live_reload: false,
+        has_public: true,
     }
 }

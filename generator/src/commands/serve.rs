@@ -133,6 +133,7 @@ impl Preview {
         let job = Job {
             shows_drafts: self.shows_drafts,
             live_reload: true,
+            has_public: false,
             ..job(&self.root, &self.out, &addresses)
         };
         let mut report = Report::default();

@@ -16,8 +16,9 @@ use shopsign_model::manifest::{Facts, Hash, Pack};
 use super::folder::Folder;
 use super::group::Group;
 use super::pack::Unpacked;
-use super::record::{Published, Record, Records, inputs};
+use super::record::{Published, Record, inputs};
 use super::repack::Repack;
+use super::reuse::Kept;
 use super::static_files::StaticFiles;
 use crate::chain::Chains;
 use crate::{Site, roster};
@@ -46,6 +47,10 @@ pub(super) struct Batch<'a> {
     pub(super) pack: Result<Option<Pack>>,
     /// Those in the pack, in order of slug.
     pub(super) published: Vec<Published<'a>>,
+    /// Whether the earlier build had just those, so that its pack and its records stay.
+    pub(super) is_as_before: bool,
+    /// Whether the earlier records tell what was last put in `public/`.
+    pub(super) knows_public: bool,
     /// Those of drafts, and of all that were not rendered after an error.
     left_out: Vec<(&'a BusinessText, Outline)>,
     /// What the drafts are recognised by.
@@ -57,23 +62,20 @@ pub(super) struct Batch<'a> {
 struct Earlier {
     pack: Option<(Pack, fs::File)>,
     by_slug: HashMap<String, Record>,
+    knows_public: bool,
 }
 
 impl<'a> Workshop<'a> {
-    pub(super) fn run(&self, earlier: Records) -> Vec<Batch<'a>> {
-        let mut shares = Vec::from_iter((0..PACKS).map(|number| (number, Vec::new(), Vec::new())));
+    pub(super) fn run(&self, mut earlier: BTreeMap<u8, Kept>) -> Vec<Batch<'a>> {
+        let share = |number| (number, Vec::new(), earlier.remove(&number));
+        let mut shares = Vec::from_iter((0..PACKS).map(share));
         for text in &self.sources.businesses {
             shares[usize::from(Hash::of(text.slug.as_bytes()).as_ref()[0] % PACKS)]
                 .1
                 .push(text);
         }
-        for record in earlier.businesses {
-            shares[usize::from(record.entry.bundle.pack % PACKS)]
-                .2
-                .push(record);
-        }
-        let make = |(number, texts, records): (u8, Vec<_>, Vec<_>)| {
-            let earlier = self.if_sound(&earlier.packs, number, records);
+        let make = |(number, texts, kept): (u8, Vec<_>, Option<Kept>)| {
+            let earlier = kept.and_then(|kept| self.if_sound(kept));
             self.batch(number, &texts, earlier.unwrap_or_default())
         };
         // The largest first, so that no core is left alone with one at the end.
@@ -83,16 +85,9 @@ impl<'a> Workshop<'a> {
         batches
     }
 
-    fn if_sound(
-        &self,
-        packs: &BTreeMap<u8, Pack>,
-        number: u8,
-        records: Vec<Record>,
-    ) -> Option<Earlier> {
-        let (pack, mut file) = (
-            *packs.get(&number)?,
-            self.folder.open_pack(packs, number).ok()?,
-        );
+    fn if_sound(&self, kept: Kept) -> Option<Earlier> {
+        let (pack, records) = (kept.pack, kept.records);
+        let mut file = self.folder.open_pack(&pack).ok()?;
         let metadata = file
             .metadata()
             .ok()
@@ -108,6 +103,7 @@ impl<'a> Workshop<'a> {
         Some(Earlier {
             pack: Some((pack, file)),
             by_slug,
+            knows_public: kept.is_untouched,
         })
     }
 
@@ -117,6 +113,8 @@ impl<'a> Workshop<'a> {
             report: Report::default(),
             pack: Ok(None),
             published: Vec::new(),
+            is_as_before: false,
+            knows_public: earlier.knows_public,
             left_out: Vec::new(),
             drafts: Vec::new(),
         };
@@ -141,8 +139,10 @@ impl<'a> Workshop<'a> {
             }
         }
         self.add(group, &mut repack, &mut batch);
+        batch.is_as_before =
+            batch.published.len() == earlier_count && batch.published.iter().all(|one| !one.is_new);
         if !self.has_failed.load(Relaxed) {
-            batch.pack = repack.finish(&mut batch.published, earlier_count);
+            batch.pack = repack.finish(&mut batch.published, batch.is_as_before);
         }
         self.progress.inc(texts.len() as u64);
         batch

@@ -1,6 +1,6 @@
 //! The site's folder, which one build holds at a time.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fs::{self, Metadata};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -20,6 +20,8 @@ pub(super) struct Folder {
     root: PathBuf,
     /// When the index was last written.
     finished_at: Option<SystemTime>,
+    /// Nothing if only a runtime will read the site.
+    pub(super) public: Option<PathBuf>,
     /// Where a first `public/` is written while the businesses are rendered, which saves reading
     /// them back.
     pub(super) first_public: Option<PathBuf>,
@@ -30,7 +32,7 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn open(out: &Path) -> Result<Self> {
+    pub(super) fn open(out: &Path, has_public: bool) -> Result<Self> {
         let root = std::path::absolute(out)?;
         check_ours(&root)?;
         let lock_path = root.join(LOCK_PATH);
@@ -55,12 +57,14 @@ impl Folder {
         // older by its change.
         let index = root.join(INDEX_PATH).metadata().ok();
         let finished_at = index.and_then(|index| changed_at(&index).min(index.modified().ok()));
-        let first_public =
-            (!root.join("public").exists()).then(|| root.join(WORKSPACE_PATH).join("public"));
+        let public = has_public.then(|| root.join("public"));
+        let missing = public.as_ref().filter(|public| !public.exists());
+        let first_public = missing.map(|_| root.join(WORKSPACE_PATH).join("public"));
         first_public.iter().try_for_each(fs::create_dir)?;
         Ok(Self {
             root,
             finished_at,
+            public,
             first_public,
             scaffolding,
             drafts: AtomicU64::new(0),
@@ -85,8 +89,7 @@ impl Folder {
     }
 
     /// Opens a pack, whether or not it has been taken in.
-    pub(super) fn open_pack(&self, packs: &BTreeMap<u8, Pack>, number: u8) -> Result<fs::File> {
-        let pack = packs.get(&number).context("a bundle has no pack")?;
+    pub(super) fn open_pack(&self, pack: &Pack) -> Result<fs::File> {
         let file = fs::File::open(self.new_pack(pack))
             .or_else(|_| fs::File::open(self.path(&pack.path())));
         file.with_context(|| format!("cannot read {}", pack.path()))
@@ -131,8 +134,8 @@ impl Folder {
 
     /// Deletes every other manifest. A runtime that has an old pack open can still read it.
     pub(super) fn keep_only(&self, paths: impl Iterator<Item = String>) -> Result<()> {
-        let own = [LOCK_PATH, PACKS_PATH].map(String::from);
-        let kept: HashSet<PathBuf> = paths.chain(own).map(|path| self.path(&path)).collect();
+        let files = Vec::from_iter(paths.chain([LOCK_PATH.into()]).map(|path| self.path(&path)));
+        let kept: HashSet<&Path> = files.iter().flat_map(|file| file.ancestors()).collect();
         for entry in WalkDir::new(self.path("manifests"))
             .min_depth(1)
             .contents_first(true)

@@ -161,7 +161,7 @@ impl Rendered {
         let bundle = packer.add(&self.files, &self.parts, &self.translations)?;
         if let Some(public) = &workshop.folder.first_public {
             let root = public.join(&*text.slug);
-            public::update(workshop.folder, &root, &packer.last, &HashSet::new())?;
+            public::update(workshop.folder, &root, &self.files, &HashSet::new())?;
         }
         Ok(bundle)
     }

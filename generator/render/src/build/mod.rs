@@ -3,22 +3,24 @@
 //!
 //! Once `relatives` has found the chains, `batch` renders those into new packs, a `group` at a
 //! time, and `site_wide` makes what follows from all the businesses together. So far nothing that
-//! is served has been touched, and an error leaves it at that. Then the packs are put in place,
-//! `public` is made to match them, and the index comes last.
-//! `record` keeps what the next build needs in order to skip a business.
+//! is served has been touched, and an error leaves it at that. Then `publish` puts the packs in
+//! place, makes `public` match them, and writes the index last.
+//! `reuse` keeps a `record` of each business, by which the next build can skip it.
 
 mod batch;
 mod folder;
 mod group;
 mod pack;
 mod public;
+mod publish;
 mod record;
 mod relatives;
 mod repack;
+mod reuse;
 mod site_wide;
 mod static_files;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
@@ -28,14 +30,15 @@ use rayon::prelude::*;
 use shopsign_content::diagnostics::{Report, Severity};
 use shopsign_content::format::SiteFile;
 use shopsign_content::{Project, Sources, check_between};
-use shopsign_model::manifest::{Hash, INDEX_PATH, Index, Pack};
+use shopsign_model::manifest::Hash;
 
 use crate::Site;
 use crate::addresses::SiteAddresses;
 use crate::file::with_unix_lines;
 use batch::{Batch, Workshop};
 use folder::Folder;
-use record::{Record, Records};
+use publish::Edition;
+use site_wide::SiteWide;
 use static_files::StaticFiles;
 
 /// What to build, and how.
@@ -56,6 +59,8 @@ pub struct Job<'a> {
     pub shows_drafts: bool,
     /// Whether pages refresh themselves.
     pub live_reload: bool,
+    /// Whether `public/` is made. A runtime needs only the packs.
+    pub has_public: bool,
 }
 
 /// What a build did.
@@ -70,14 +75,19 @@ pub struct Built {
 pub fn build(job: Job<'_>, report: &mut Report) -> Result<Built> {
     rayon::spawn(shopsign_content::values::Phone::prepare);
     let sources = Sources::gather(job.root, report);
-    let (shows_drafts, root) = (job.shows_drafts, job.root);
+    let (shows_drafts, reuses, root) = (job.shows_drafts, job.reuses, job.root);
     let prepared = prepare(job, &sources, report);
     if prepared.is_err() {
         // No business has been read, and their errors matter most.
         *report = Project::load(root).1;
         check(report)?;
     }
-    let (site, static_files, folder, earlier) = prepared?;
+    let (site, static_files, folder, key) = prepared?;
+    let earlier = match reuses {
+        true => reuse::read(&folder, key),
+        false => BTreeMap::new(),
+    };
+    let earlier_records = earlier.values().flat_map(|kept| &kept.records);
     let progress = ProgressBar::new(sources.businesses.len() as u64).with_style(
         ProgressStyle::with_template("{bar:40} {pos}/{len} businesses")?,
     );
@@ -86,12 +96,11 @@ pub fn build(job: Job<'_>, report: &mut Report) -> Result<Built> {
         site: &site,
         static_files: &static_files,
         folder: &folder,
-        chains: relatives::gather(&sources, &site, &earlier.businesses, shows_drafts),
+        chains: relatives::gather(&sources, &site, earlier_records, shows_drafts),
         shows_drafts,
         progress,
         has_failed: AtomicBool::new(false),
     };
-    let key = earlier.key;
     let mut batches = workshop.run(earlier);
     workshop.progress.finish_and_clear();
 
@@ -114,21 +123,24 @@ pub fn build(job: Job<'_>, report: &mut Report) -> Result<Built> {
     let published = || batches.iter().flat_map(|batch| &batch.published);
     let mut records = Vec::from_iter(published().map(|one| &one.record));
     records.par_sort_by(|one, other| one.member.slug.cmp(&other.member.slug));
-    let reused = Vec::from_iter(published().filter(|one| !one.is_new).map(|one| &one.record));
-    let (untouched, index) = rayon::join(
-        || public::untouched(&folder, &reused),
-        || site_wide::finish(&workshop, &batches, &records, packs),
-    );
-    let index = index?;
-    publish(&folder, &index, key, &batches, &records, &untouched?)?;
+    let site_wide = SiteWide::make(&workshop, &batches, &records, &packs)?;
+    let edition = Edition {
+        key,
+        batches: &batches,
+        records: &records,
+        packs,
+        site_wide,
+    };
+    edition.publish(&folder)?;
     let built = Built {
         businesses: records.len(),
-        reused: reused.len(),
+        reused: published().filter(|one| !one.is_new).count(),
     };
     // Nobody need wait while thousands of records are freed.
-    let published = batches.into_iter().flat_map(|batch| batch.published);
-    let leftovers = Vec::from_iter(published.map(|one| one.record));
-    rayon::spawn(move || drop((leftovers, index)));
+    let records =
+        |batch: Batch<'_>| Vec::from_iter(batch.published.into_iter().map(|it| it.record));
+    let leftovers = Vec::from_iter(batches.into_iter().map(records));
+    rayon::spawn(move || drop(leftovers));
     Ok(built)
 }
 
@@ -145,13 +157,13 @@ fn prepare<'a>(
     job: Job<'_>,
     sources: &'a Sources,
     report: &Report,
-) -> Result<(Site<'a>, StaticFiles, Folder, Records)> {
+) -> Result<(Site<'a>, StaticFiles, Folder, Hash)> {
     check(report)?;
     let (file, source) = sources.site.as_ref().context("site.yaml cannot be read")?;
     let mut site = Site::new(job.root, file, (job.addresses)(file), job.default_theme)?;
     site.live_reload = job.live_reload;
     let static_files = StaticFiles::read(&site, sources)?;
-    let folder = Folder::open(job.out)?;
+    let folder = Folder::open(job.out, job.has_public)?;
 
     let manner = serde_json::to_string(&(
         &site.addresses,
@@ -160,41 +172,5 @@ fn prepare<'a>(
         site.theme.hash,
     ))?;
     let key = Hash::of_all([job.program, &manner, &with_unix_lines(&source.text)]);
-    let earlier = job.reuses.then(|| Records::read(&folder, key)).flatten();
-    Ok((
-        site,
-        static_files,
-        folder,
-        earlier.unwrap_or_else(|| Records::none(key)),
-    ))
-}
-
-/// Until the index is replaced, a runtime finds the old site whole.
-fn publish(
-    folder: &Folder,
-    index: &Index,
-    key: Hash,
-    batches: &[Batch<'_>],
-    records: &[&Record],
-    untouched: &HashSet<&str>,
-) -> Result<()> {
-    let packs: Vec<Pack> = index.packs.values().copied().collect();
-    packs.par_iter().try_for_each(|pack| folder.take_in(pack))?;
-    public::update_root(folder, index, records)?;
-    let (recorded, updated) = rayon::join(
-        || folder.update(record::PATH, &Records::write(key, &index.packs, records)?),
-        || {
-            batches.par_iter().with_max_len(1).try_for_each(|batch| {
-                public::update_businesses(folder, index, &batch.published, untouched)
-            })
-        },
-    );
-    recorded.and(updated)?;
-    folder.update(INDEX_PATH, &serde_json::to_vec(index)?)?;
-    folder.keep_only(
-        packs
-            .iter()
-            .map(Pack::path)
-            .chain([INDEX_PATH.into(), record::PATH.into()]),
-    )
+    Ok((site, static_files, folder, key))
 }

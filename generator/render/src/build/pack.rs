@@ -1,8 +1,7 @@
 //! Writes packs, and reads them back.
 
-use std::borrow::Cow;
 use std::fs;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,29 +9,28 @@ use shopsign_model::manifest::{Blob, Bundle, Contents, Hash, Pack, Part, Parts, 
 
 use crate::File;
 
+/// Room for an ordinary bundle, which is then written in one call.
+const BUFFER_BYTES: usize = 128 * 1024;
+
 /// A pack that is being written.
 pub(super) struct Packer {
     number: u8,
     path: PathBuf,
-    file: fs::File,
+    file: BufWriter<fs::File>,
     size: u64,
     bundles: Vec<Hash>,
-    /// The bundle that was added last.
-    pub(super) last: Unpacked,
 }
 
 impl Packer {
     pub(super) fn new(number: u8, workspace: &Path) -> Result<Self> {
         let path = workspace.join(number.to_string());
-        let file =
-            fs::File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+        let file = fs::File::create(&path).with_context(|| cannot_write(&path))?;
         Ok(Self {
             number,
             path,
-            file,
+            file: BufWriter::with_capacity(BUFFER_BYTES, file),
             size: 0,
             bundles: Vec::new(),
-            last: Unpacked::default(),
         })
     }
 
@@ -42,14 +40,16 @@ impl Packer {
         parts: &'a [(Part, Vec<u8>)],
         translations: &'a [Vec<(Part, Vec<u8>)>],
     ) -> Result<Bundle> {
-        let buffer = &mut self.last.bytes;
-        buffer.clear();
         let mut held = foldhash::HashMap::<&[u8], Blob>::default();
         held.reserve(2 * files.len());
+        let (mut pieces, mut end) = (Vec::new(), 0);
         let mut hold = |bytes| {
-            *held
-                .entry(bytes)
-                .or_insert_with(|| Blob::appended(buffer, bytes))
+            *held.entry(bytes).or_insert_with(|| {
+                let blob = Blob::of(bytes, end);
+                pieces.push(bytes);
+                end += blob.len;
+                blob
+            })
         };
         let spliced = |file: &'a File| {
             (
@@ -66,12 +66,11 @@ impl Packer {
             parts: hold_all(parts),
             translations: translations.iter().map(|it| hold_all(it)).collect(),
         };
-        let blob = Blob::appended(buffer, &serde_json::to_vec(&contents)?);
-        self.last.contents = contents;
-        self.file
-            .write_all(&self.last.bytes)
-            .with_context(|| format!("cannot write {}", self.path.display()))?;
-        Ok(self.note(blob))
+        let contents = serde_json::to_vec(&contents)?;
+        for piece in pieces.into_iter().chain([&*contents]) {
+            (self.file.write_all(piece)).with_context(|| cannot_write(&self.path))?;
+        }
+        Ok(self.note(Blob::of(&contents, end)))
     }
 
     /// Adds a bundle of an earlier pack as it is.
@@ -97,7 +96,10 @@ impl Packer {
     }
 
     /// Leaves it in the workspace, under its name.
-    pub(super) fn finish(self) -> Result<Pack> {
+    pub(super) fn finish(mut self) -> Result<Pack> {
+        self.file
+            .flush()
+            .with_context(|| cannot_write(&self.path))?;
         let pack = Pack {
             name: Hash::of_all(self.bundles),
             size: self.size,
@@ -107,8 +109,11 @@ impl Packer {
     }
 }
 
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
 /// A bundle, read whole.
-#[derive(Default)]
 pub(super) struct Unpacked {
     bytes: Vec<u8>,
     contents: Contents,
@@ -123,18 +128,13 @@ impl Unpacked {
         Ok(Self { bytes, contents })
     }
 
-    /// Each public file, by its path. Aliases are equal.
-    pub(super) fn files(&self) -> impl Iterator<Item = (&str, &Spliced)> {
-        (self.contents.files.iter()).map(|(path, file)| (&**path, file))
-    }
-
-    pub(super) fn whole(&self, file: &Spliced) -> Cow<'_, [u8]> {
-        match &*file.0 {
-            [only] => self.bytes_of(only).into(),
-            blobs => Vec::from_iter(blobs.iter().map(|blob| self.bytes_of(blob)))
-                .concat()
-                .into(),
-        }
+    /// The public ones.
+    pub(super) fn files(&self) -> Vec<File> {
+        let whole = |(path, Spliced(blobs)): (&String, &Spliced)| {
+            let pieces = Vec::from_iter(blobs.iter().map(|blob| self.bytes_of(blob)));
+            File::new(path, pieces.concat())
+        };
+        self.contents.files.iter().map(whole).collect()
     }
 
     pub(super) fn is_sound(&self) -> bool {

@@ -3,65 +3,44 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use rayon::ThreadPoolBuilder;
-use rayon::prelude::*;
-use shopsign_model::manifest::Index;
+use shopsign_model::manifest::Pack;
 
+use super::batch::Batch;
 use super::folder::{Folder, holds, remove};
 use super::pack::Unpacked;
 use super::record::{Published, Record, Sizes};
 use super::static_files::parents;
-
-/// A disk whose entries are not cached answers many questions at once as quickly as one.
-const ASKING_AT_ONCE: usize = 16;
-
-/// The slugs of the reused businesses whose files are just as the last build left them.
-pub(super) fn untouched<'a>(folder: &Folder, reused: &[&'a Record]) -> Result<HashSet<&'a str>> {
-    let public = folder.path("public");
-    let slug_if_so = |record: &&'a Record| {
-        let slug = &*record.member.slug;
-        is_untouched(folder, &public.join(slug), &record.sizes).then_some(slug)
-    };
-    let threads = ThreadPoolBuilder::new().num_threads(reused.len().clamp(1, ASKING_AT_ONCE));
-    Ok((threads.build()?).install(|| reused.par_iter().filter_map(slug_if_so).collect()))
-}
+use crate::File;
 
 /// Also removes the folders of businesses that have gone.
-pub(super) fn update_root(folder: &Folder, index: &Index, records: &[&Record]) -> Result<()> {
+pub(super) fn update_root(folder: &Folder, files: &[File], records: &[&Record]) -> Result<()> {
+    let Some(public) = &folder.public else {
+        return Ok(());
+    };
     let slugs: HashSet<&str> = records.iter().map(|record| &*record.member.slug).collect();
-    let files = Unpacked::read(
-        &mut folder.open_pack(&index.packs, index.bundle.pack)?,
-        index.bundle,
-    )?;
     if let Some(first) = &folder.first_public {
-        fs::rename(first, folder.path("public")).context("cannot make public/")?;
+        fs::rename(first, public).context("cannot make public/")?;
     }
-    update(folder, &folder.path("public"), &files, &slugs)
+    update(folder, public, files, &slugs)
 }
 
 /// For the businesses of one pack.
-pub(super) fn update_businesses(
-    folder: &Folder,
-    index: &Index,
-    published: &[Published<'_>],
-    untouched: &HashSet<&str>,
-) -> Result<()> {
-    let Some(first) = published.first() else {
+pub(super) fn update_businesses(folder: &Folder, pack: &Pack, batch: &Batch<'_>) -> Result<()> {
+    let Some(public) = &folder.public else {
         return Ok(());
     };
-    let mut pack = folder.open_pack(&index.packs, first.record.entry.bundle.pack)?;
-    let public = folder.path("public");
-    for Published { record, is_new, .. } in published {
+    let mut pack = folder.open_pack(pack)?;
+    for Published { record, is_new, .. } in &batch.published {
         let (root, bundle) = (public.join(&record.member.slug), record.entry.bundle);
         let is_in_place = match is_new {
             true => folder.first_public.is_some(),
-            false => untouched.contains(&*record.member.slug),
+            false => batch.knows_public && is_untouched(folder, &root, &record.sizes),
         };
         if !is_in_place {
-            let files = Unpacked::read(&mut pack, bundle)?;
+            let files = Unpacked::read(&mut pack, bundle)?.files();
             update(folder, &root, &files, &HashSet::new())?;
         }
     }
@@ -100,36 +79,38 @@ fn folders_of<'a>(files: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
 pub(super) fn update(
     folder: &Folder,
     root: &Path,
-    files: &Unpacked,
+    files: &[File],
     others: &HashSet<&str>,
 ) -> Result<()> {
-    let folders = folders_of(files.files().map(|(path, ..)| path));
+    let paths = || files.iter().map(|file| &*file.path);
+    let folders = folders_of(paths());
     let is_new = fs::create_dir(root).is_ok();
     if !is_new {
-        let paths = files.files().map(|(path, ..)| path).collect();
         let folders = others.iter().chain(&folders).copied().collect();
-        remove_strays(root, &paths, &folders, others)
+        remove_strays(root, &paths().collect(), &folders, others)
             .with_context(|| format!("cannot tidy {}", root.display()))?;
     }
     for path in folders.iter().map(|path| root.join(path)) {
         fs::create_dir_all(&path).with_context(|| format!("cannot make {}", path.display()))?;
     }
-    let mut originals: foldhash::HashMap<_, PathBuf> = Default::default();
-    for (path, file) in files.files() {
-        let (target, original) = (root.join(path), originals.get(file));
-        // An alias is a hard link where the file system has them, which saves a third of the
-        // writing.
-        let make = |path: &Path| match original.map(|original| fs::hard_link(original, path)) {
-            Some(Ok(())) => Ok(()),
-            _ => fs::write(path, files.whole(file)),
-        };
-        let written = match is_new {
-            true => make(&target),
-            false if holds(&target, &files.whole(file)) => Ok(()),
-            false => folder.replace(&target, make),
-        };
-        written.with_context(|| format!("cannot write {}", target.display()))?;
-        originals.entry(file).or_insert(target);
+    for equal in File::by_content(files) {
+        let mut original = None;
+        for File { path, bytes, .. } in equal {
+            let target = root.join(path);
+            // An alias is a hard link where the file system has them, which saves a third of the
+            // writing.
+            let make = |path: &Path| match original.as_ref().map(|it| fs::hard_link(it, path)) {
+                Some(Ok(())) => Ok(()),
+                _ => fs::write(path, bytes),
+            };
+            let written = match is_new {
+                true => make(&target),
+                false if holds(&target, bytes) => Ok(()),
+                false => folder.replace(&target, make),
+            };
+            written.with_context(|| format!("cannot write {}", target.display()))?;
+            original.get_or_insert(target);
+        }
     }
     Ok(())
 }

@@ -1,23 +1,16 @@
 //! What a build keeps of each business, so that the next need not read it again.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use anyhow::Result;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shopsign_content::{BusinessText, Logo, Outline};
-use shopsign_model::manifest::{Entry, Hash, Member, Pack};
+use shopsign_model::manifest::{Entry, Hash, Member};
 
-use super::folder::Folder;
 use crate::chain::{Family, Relative};
 use crate::directory_index::Listed;
-use crate::file::{compact_json, with_unix_lines};
+use crate::file::with_unix_lines;
 use crate::{File, Listing};
-
-/// A line of [`Header`], and then a line for each business. No runtime reads it.
-pub(super) const PATH: &str = "manifests/reuse.jsonl";
 
 /// One published business.
 #[derive(Serialize, Deserialize)]
@@ -68,78 +61,6 @@ pub(super) struct Published<'a> {
     pub(super) record: Record,
     /// Whether this build rendered it.
     pub(super) is_new: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    key: Hash,
-    /// Of the lines that follow, which a merge in git could have mixed.
-    hash: Hash,
-    packs: BTreeMap<u8, Pack>,
-}
-
-/// What an earlier build left.
-pub(super) struct Records {
-    /// Of all that bears on every business: the program, `site.yaml`, the theme and the addresses.
-    pub(super) key: Hash,
-    pub(super) packs: BTreeMap<u8, Pack>,
-    /// In order of slug.
-    pub(super) businesses: Vec<Record>,
-}
-
-impl Records {
-    pub(super) fn none(key: Hash) -> Self {
-        Self {
-            key,
-            packs: BTreeMap::new(),
-            businesses: Vec::new(),
-        }
-    }
-
-    /// Nothing unless they are whole, and were made under that key.
-    pub(super) fn read(folder: &Folder, key: Hash) -> Option<Self> {
-        let text = std::fs::read_to_string(folder.path(PATH)).ok()?;
-        let (header, lines) = text.split_once('\n')?;
-        let header = serde_json::from_str::<Header>(header)
-            .ok()
-            .filter(|header| header.key == key)?;
-        let parse = || {
-            lines
-                .par_lines()
-                .map(|line| serde_json::from_str(line).ok())
-                .collect::<Option<_>>()
-        };
-        let (hash, businesses) = rayon::join(|| Hash::of(lines.as_bytes()), parse);
-        (hash == header.hash).then_some(Self {
-            key,
-            packs: header.packs,
-            businesses: businesses?,
-        })
-    }
-
-    pub(super) fn write(
-        key: Hash,
-        packs: &BTreeMap<u8, Pack>,
-        records: &[&Record],
-    ) -> Result<Vec<u8>> {
-        let write = |some: &[&Record]| {
-            let mut lines = Vec::new();
-            for record in some {
-                serde_json::to_writer(&mut lines, record)?;
-                lines.push(b'\n');
-            }
-            anyhow::Ok(lines)
-        };
-        let runs = records.par_chunks(256).map(write);
-        let mut runs = runs.collect::<Result<Vec<_>>>()?;
-        let header = Header {
-            key,
-            hash: Hash::of_joined(&runs),
-            packs: packs.clone(),
-        };
-        runs.insert(0, compact_json(&header));
-        Ok(runs.concat())
-    }
 }
 
 /// A hash of all that bears on one business alone. No file's time is among it, since git and CI

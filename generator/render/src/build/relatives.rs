@@ -11,13 +11,13 @@ use crate::chain::{Chains, Relative};
 
 /// Only those whose text has changed since the `earlier` build are read. Their errors are left for
 /// when they are rendered.
-pub(super) fn gather(
+pub(super) fn gather<'a>(
     sources: &Sources,
     site: &Site<'_>,
-    earlier: &[Record],
+    earlier: impl Iterator<Item = &'a Record>,
     shows_drafts: bool,
 ) -> Chains {
-    let kept = earlier.iter().filter_map(|record| record.relative.as_ref());
+    let kept = earlier.filter_map(|record| record.relative.as_ref());
     let kept: HashMap<_, _> = kept.map(|(hash, relative)| (*hash, relative)).collect();
     let relative = |text: &BusinessText| {
         if let Some(&relative) = kept.get(&text_hash(text)) {

@@ -52,12 +52,12 @@ impl<'a> Repack<'a> {
     pub(super) fn finish(
         mut self,
         published: &mut [Published<'_>],
-        earlier_count: usize,
+        is_as_before: bool,
     ) -> Result<Option<Pack>> {
         if published.is_empty() {
             return Ok(None);
         }
-        if self.packer.is_none() && published.len() == earlier_count {
+        if is_as_before {
             return Ok(self.earlier.map(|(pack, _)| pack));
         }
         self.caught_up(published)?;

@@ -1,6 +1,7 @@
 //! `llms.txt`, for a business and for the site.
 
 use anyhow::Result;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use shopsign_model::limits;
 use shopsign_model::manifest::Action;
@@ -47,14 +48,14 @@ pub(crate) fn render_site(site: &Site<'_>, listings: &[&Listing]) -> Result<Vec<
         return Ok(root(text));
     }
     let by_name = Listing::by_name(listings);
-    let (mut files, mut pages) = (Vec::new(), Vec::new());
-    for (number, page) in
-        (1..).zip(by_name.chunks(listings.len().div_ceil(MOST_PAGES).max(PER_PAGE)))
-    {
-        let path = format!("llms-{number}.txt");
-        pages.push(directory::tab(&(site.addresses.root() + &path), page));
-        files.push(File::new(&path, render(page, &[])?));
-    }
+    let per_page = listings.len().div_ceil(MOST_PAGES).max(PER_PAGE);
+    let page = |(at, listed): (usize, &[&Listing])| {
+        let path = format!("llms-{}.txt", at + 1);
+        let tab = directory::tab(&(site.addresses.root() + &path), listed);
+        anyhow::Ok((File::new(&path, render(listed, &[])?), tab))
+    };
+    let made = by_name.par_chunks(per_page).enumerate().map(page);
+    let (mut files, pages): (Vec<_>, Vec<_>) = made.collect::<Result<_>>()?;
     files.extend(root(render(&[], &pages)?));
     Ok(files)
 }

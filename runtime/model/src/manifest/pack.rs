@@ -21,13 +21,12 @@ pub struct Hash(#[serde(with = "hex")] [u8; 16]);
 impl Hash {
     /// Of those bytes.
     pub fn of(bytes: &[u8]) -> Self {
-        Self::of_joined([bytes])
-    }
-
-    /// Of the bytes that those pieces make together.
-    pub fn of_joined(pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        let hasher = pieces.into_iter().fold(Sha256::new(), Sha256::chain_update);
-        Self(hasher.finalize().first_chunk().copied().unwrap_or_default())
+        Self(
+            Sha256::digest(bytes)
+                .first_chunk()
+                .copied()
+                .unwrap_or_default(),
+        )
     }
 
     /// Of several pieces, so that no other cut of the same bytes gives it.
@@ -89,15 +88,20 @@ pub struct Blob {
 }
 
 impl Blob {
-    /// Adds bytes to a buffer, and says where they lie in it.
-    pub fn appended(buffer: &mut Vec<u8>, bytes: &[u8]) -> Self {
-        let at = buffer.len() as u64;
-        buffer.extend_from_slice(bytes);
+    /// Of bytes that lie at that place.
+    pub fn of(bytes: &[u8], at: u64) -> Self {
         Self {
             at,
             len: bytes.len() as u64,
             hash: Hash::of(bytes),
         }
+    }
+
+    /// Adds bytes to a buffer, and says where they lie in it.
+    pub fn appended(buffer: &mut Vec<u8>, bytes: &[u8]) -> Self {
+        let blob = Self::of(bytes, buffer.len() as u64);
+        buffer.extend_from_slice(bytes);
+        blob
     }
 
     /// The bytes, if they are this blob's.
