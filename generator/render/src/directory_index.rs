@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use shopsign_content::profile::Profile;
-use shopsign_model::manifest::{Blob, Card, Directory, Part, Place};
+use shopsign_model::manifest::{Blob, Card, Directory, Opening, Part, Place};
 use shopsign_model::search::{Fact, SearchIndex};
 
 use super::{Listing, Subject, manifest, search};
@@ -54,29 +54,28 @@ fn words(profile: &Profile) -> [String; 3] {
 
 /// `businesses` are in order of slug.
 pub(super) fn parts(businesses: &[(&Listing, &Listed)]) -> Result<[(Part, Vec<u8>); 2]> {
-    let (mut cards, mut openings) = (Vec::new(), Vec::new());
-    let mut opening_places = HashMap::new();
+    let (indexes, cards) = rayon::join(|| indexes(businesses), || Cards::of(businesses));
+    let cards = cards?;
+    let directory = Directory {
+        runs: cards.runs,
+        openings: cards.openings,
+        indexes,
+    };
+    Ok([
+        (Part::Directory, serde_json::to_vec(&directory)?),
+        (Part::Cards, cards.written),
+    ])
+}
+
+/// One for each language, with the places of the businesses that are in it.
+fn indexes(businesses: &[(&Listing, &Listed)]) -> Vec<(Vec<usize>, SearchIndex)> {
     let mut by_language: BTreeMap<&str, (Vec<usize>, Vec<_>)> = BTreeMap::new();
-    for (at, (listing, listed)) in businesses.iter().enumerate() {
+    for (at, (_, listed)) in businesses.iter().enumerate() {
         for [language, name, about] in &listed.words {
             let (members, entries) = by_language.entry(language).or_default();
             members.push(at);
             entries.push((Fact::new("", name, about.clone()), listed.kind.clone()));
         }
-        let opening = *opening_places
-            .entry(listed.opening.get())
-            .or_insert(openings.len());
-        if opening == openings.len() {
-            openings.push(serde_json::from_str(listed.opening.get())?);
-        }
-        cards.push(Card {
-            slug: listing.slug.as_str().into(),
-            name: listing.name.as_str().into(),
-            summary: listing.summary.as_deref().unwrap_or_default().into(),
-            mcp_url: listing.addresses.mcp.as_str().into(),
-            place: listed.place.clone(),
-            opening,
-        });
     }
     let index = |(language, (members, entries))| {
         (
@@ -84,17 +83,42 @@ pub(super) fn parts(businesses: &[(&Listing, &Listed)]) -> Result<[(Part, Vec<u8
             SearchIndex::build(language, entries).without_text(),
         )
     };
-    let (mut written, mut runs) = (Vec::new(), Vec::new());
-    for run in cards.chunks(Directory::CARDS_IN_A_RUN) {
-        runs.push(Blob::appended(&mut written, &serde_json::to_vec(run)?));
+    by_language.into_par_iter().map(index).collect()
+}
+
+/// A [`Card`] for each business.
+#[derive(Default)]
+struct Cards {
+    written: Vec<u8>,
+    /// Where they lie in that.
+    runs: Vec<Blob>,
+    /// Each that some card refers to.
+    openings: Vec<Opening>,
+}
+
+impl Cards {
+    fn of(businesses: &[(&Listing, &Listed)]) -> Result<Self> {
+        let (mut all, mut opening_places) = (Self::default(), HashMap::new());
+        for some in businesses.chunks(Directory::CARDS_IN_A_RUN) {
+            let mut run = Vec::new();
+            for (listing, listed) in some {
+                let text = listed.opening.get();
+                let opening = *opening_places.entry(text).or_insert(all.openings.len());
+                if opening == all.openings.len() {
+                    all.openings.push(serde_json::from_str(text)?);
+                }
+                run.push(Card {
+                    slug: listing.slug.as_str().into(),
+                    name: listing.name.as_str().into(),
+                    summary: listing.summary.as_deref().unwrap_or_default().into(),
+                    mcp_url: listing.addresses.mcp.as_str().into(),
+                    place: listed.place.clone(),
+                    opening,
+                });
+            }
+            let run = serde_json::to_vec(&run)?;
+            all.runs.push(Blob::appended(&mut all.written, &run));
+        }
+        Ok(all)
     }
-    let directory = Directory {
-        runs,
-        openings,
-        indexes: by_language.into_par_iter().map(index).collect(),
-    };
-    Ok([
-        (Part::Directory, serde_json::to_vec(&directory)?),
-        (Part::Cards, written),
-    ])
 }

@@ -24,7 +24,7 @@ impl Show {
         // Public facts as they were understood, then all else as it was typed.
         let (mut shown, typed) = (
             pruned(serde_json::to_value(&business.profile)?),
-            pruned(business.layers.merged().to_json()),
+            serde_json::to_value(business.layers.merged())?,
         );
         let hides_location = business.profile.geo.is_none() && typed.get("hide_location").is_some();
         shown["id"] = business.id.as_str().into();

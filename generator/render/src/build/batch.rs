@@ -88,14 +88,12 @@ impl<'a> Workshop<'a> {
     fn if_sound(&self, kept: Kept) -> Option<Earlier> {
         let (pack, records) = (kept.pack, kept.records);
         let mut file = self.folder.open_pack(&pack).ok()?;
-        let metadata = file
-            .metadata()
-            .ok()
-            .filter(|metadata| metadata.len() == pack.size)?;
+        (file.metadata().ok()?.len() == pack.size).then_some(())?;
+        let is_untouched = self.folder.untouched_sizes()(&pack.path()).is_some();
         let is_sound = |record: &Record| {
             Unpacked::read(&mut file, record.entry.bundle).is_ok_and(|read| read.is_sound())
         };
-        (self.folder.is_untouched(&metadata) || records.iter().all(is_sound)).then_some(())?;
+        (is_untouched || records.iter().all(is_sound)).then_some(())?;
         let by_slug = records
             .into_iter()
             .map(|record| (record.member.slug.clone(), record))

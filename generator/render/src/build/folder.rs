@@ -1,15 +1,17 @@
 //! The site's folder, which one build holds at a time.
 
 use std::collections::HashSet;
-use std::fs::{self, Metadata};
+use std::fs;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use shopsign_model::manifest::{INDEX_PATH, PACKS_PATH, Pack, Stamp};
 use walkdir::WalkDir;
+
+use super::traces::Traces;
 
 /// It also marks the folder as ours, even if the first build was killed before it wrote an index.
 const LOCK_PATH: &str = "manifests/build.lock";
@@ -53,10 +55,7 @@ impl Folder {
             fs::create_dir(root.join(WORKSPACE_PATH)).map(|()| lock)
         };
         let lock = lock().with_context(|| format!("cannot write in {}", root.display()))?;
-        // A copy that keeps times is older by its date, and one that was given a later date is
-        // older by its change.
-        let index = root.join(INDEX_PATH).metadata().ok();
-        let finished_at = index.and_then(|index| changed_at(&index).min(index.modified().ok()));
+        let finished_at = finished_at(&root);
         let public = has_public.then(|| root.join("public"));
         let missing = public.as_ref().filter(|public| !public.exists());
         let first_public = missing.map(|_| root.join(WORKSPACE_PATH).join("public"));
@@ -80,12 +79,14 @@ impl Folder {
         self.path(WORKSPACE_PATH)
     }
 
-    /// Whether nothing has written to this since the last build ended. Whatever is not has its
-    /// bytes checked.
-    pub(super) fn is_untouched(&self, metadata: &Metadata) -> bool {
-        changed_at(metadata)
-            .zip(self.finished_at)
-            .is_some_and(|(changed_at, finished_at)| changed_at < finished_at)
+    /// Gives the size of each path in the site to which nothing has written since the last build
+    /// ended. Any other has its bytes checked.
+    pub(super) fn untouched_sizes(&self) -> impl Fn(&str) -> Option<u64> {
+        let (traces, finished_at) = (Traces::under(&self.root), self.finished_at);
+        move |path| {
+            let trace = traces.as_ref()?.of(path)?;
+            (trace.changed_at < finished_at?).then_some(trace.size)
+        }
     }
 
     /// Opens a pack, whether or not it has been taken in.
@@ -192,20 +193,11 @@ fn are_equal(one: &Path, other: &Path) -> io::Result<bool> {
     }
 }
 
-/// Unlike the time of modification, no program can set this back.
-#[cfg(unix)]
-fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
-    use std::os::unix::fs::MetadataExt;
-    let since_1970 = Duration::new(
-        metadata.ctime().try_into().ok()?,
-        metadata.ctime_nsec().try_into().ok()?,
-    );
-    SystemTime::UNIX_EPOCH.checked_add(since_1970)
-}
-
-#[cfg(not(unix))]
-fn changed_at(metadata: &Metadata) -> Option<SystemTime> {
-    metadata.modified().ok()
+/// A copy that keeps times is older by its date, and one that was given a later date is older by
+/// its change.
+fn finished_at(root: &Path) -> Option<SystemTime> {
+    let modified_at = root.join(INDEX_PATH).metadata().ok()?.modified().ok()?;
+    Some(modified_at.min(Traces::under(root)?.of(INDEX_PATH)?.changed_at))
 }
 
 fn check_ours(root: &Path) -> Result<()> {

@@ -30,9 +30,18 @@ pub(super) struct Group<'a> {
 /// All that a business's bundle holds.
 struct Rendered {
     inputs: Hash,
+    is_home: bool,
     files: Vec<File>,
     parts: Vec<(Part, Vec<u8>)>,
     translations: Vec<Vec<(Part, Vec<u8>)>>,
+}
+
+/// What is left of that once it is in its pack.
+struct Stored {
+    inputs: Hash,
+    is_home: bool,
+    sizes: Sizes,
+    bundle: Bundle,
 }
 
 impl<'a> Group<'a> {
@@ -76,37 +85,28 @@ impl<'a> Group<'a> {
             |text, (subject, files)| Rendered::of(workshop, text, subject, files),
         )?;
         let stored = step(&texts, rendered, |text, it| {
-            Ok((
-                it.inputs,
-                Sizes::of(&it.files),
-                it.store(workshop, text, packer)?,
-            ))
+            it.store(workshop, text, packer)
         })?;
         let all = subjects.into_iter().zip(self.outlines).zip(stored);
-        step(
-            &texts,
-            all,
-            |text, ((subject, outline), (inputs, sizes, bundle))| {
-                let record = Record {
-                    inputs,
-                    sizes,
-                    outline,
-                    member: roster::member(subject.business, subject.family.brand),
-                    entry: Entry::of(&subject.manifest, bundle),
-                    listing: subject.listing(),
-                    listed: Listed::of(&subject)?,
-                    relative: (workshop.chains.get(&text.slug))
-                        .map(|it| (text_hash(text), it.clone())),
-                    is_home: workshop.site.addresses.is_home_of(subject.business),
-                    holiday_place: subject.manifest.holiday_place,
-                };
-                Ok(Published {
-                    text,
-                    record,
-                    is_new: true,
-                })
-            },
-        )
+        step(&texts, all, |text, ((subject, outline), stored)| {
+            let record = Record {
+                inputs: stored.inputs,
+                sizes: stored.sizes,
+                outline,
+                member: roster::member(subject.business, subject.family.brand),
+                entry: Entry::of(&subject.manifest, stored.bundle),
+                listing: subject.listing(),
+                listed: Listed::of(&subject)?,
+                relative: (workshop.chains.get(&text.slug)).map(|it| (text_hash(text), it.clone())),
+                is_home: stored.is_home,
+                holiday_place: subject.manifest.holiday_place,
+            };
+            Ok(Published {
+                text,
+                record,
+                is_new: true,
+            })
+        })
     }
 }
 
@@ -146,6 +146,7 @@ impl Rendered {
         let translations = subject.translations.iter().map(|it| it.parts(false));
         Ok(Self {
             inputs,
+            is_home,
             files,
             parts: subject.parts(true)?,
             translations: translations.collect::<Result<_>>()?,
@@ -157,12 +158,17 @@ impl Rendered {
         workshop: &Workshop<'_>,
         text: &BusinessText,
         packer: &mut Packer,
-    ) -> Result<Bundle> {
+    ) -> Result<Stored> {
         let bundle = packer.add(&self.files, &self.parts, &self.translations)?;
         if let Some(public) = &workshop.folder.first_public {
             let root = public.join(&*text.slug);
             public::update(workshop.folder, &root, &self.files, &HashSet::new())?;
         }
-        Ok(bundle)
+        Ok(Stored {
+            inputs: self.inputs,
+            is_home: self.is_home,
+            sizes: Sizes::of(&self.files),
+            bundle,
+        })
     }
 }

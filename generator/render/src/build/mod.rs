@@ -19,6 +19,7 @@ mod repack;
 mod reuse;
 mod site_wide;
 mod static_files;
+mod traces;
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -11,7 +11,7 @@ use shopsign_model::manifest::Pack;
 use super::batch::Batch;
 use super::folder::{Folder, holds, remove};
 use super::pack::Unpacked;
-use super::record::{Published, Record, Sizes};
+use super::record::{Published, Record};
 use super::static_files::parents;
 use crate::File;
 
@@ -32,16 +32,20 @@ pub(super) fn update_businesses(folder: &Folder, pack: &Pack, batch: &Batch<'_>)
     let Some(public) = &folder.public else {
         return Ok(());
     };
-    let mut pack = folder.open_pack(pack)?;
+    let (mut pack, untouched_size) = (folder.open_pack(pack)?, folder.untouched_sizes());
     for Published { record, is_new, .. } in &batch.published {
-        let (root, bundle) = (public.join(&record.member.slug), record.entry.bundle);
         let is_in_place = match is_new {
             true => folder.first_public.is_some(),
-            false => batch.knows_public && is_untouched(folder, &root, &record.sizes),
+            false => batch.knows_public && is_untouched(record, &untouched_size),
         };
         if !is_in_place {
-            let files = Unpacked::read(&mut pack, bundle)?.files();
-            update(folder, &root, &files, &HashSet::new())?;
+            let files = Unpacked::read(&mut pack, record.entry.bundle)?.files();
+            update(
+                folder,
+                &public.join(&record.member.slug),
+                &files,
+                &HashSet::new(),
+            )?;
         }
     }
     Ok(())
@@ -49,25 +53,19 @@ pub(super) fn update_businesses(folder: &Folder, pack: &Pack, batch: &Batch<'_>)
 
 /// Whether every file is there, and nothing was written after the last build. A stray file changes
 /// its folder's time.
-fn is_untouched(folder: &Folder, root: &Path, sizes: &Sizes) -> bool {
-    let Some(files) = sizes.each() else {
+fn is_untouched(record: &Record, untouched_size: impl Fn(&str) -> Option<u64>) -> bool {
+    let Some(files) = record.sizes.each() else {
         return false;
     };
-    let mut whole_path = root.as_os_str().to_owned();
-    let mut untouched = |path: &str| {
+    let mut whole_path = String::new();
+    let mut size_of = |path: &str| {
         whole_path.clear();
-        whole_path.extend([root.as_os_str(), "/".as_ref(), path.as_ref()]);
-        let found = fs::symlink_metadata(&whole_path).ok();
-        found.filter(|found| folder.is_untouched(found))
+        whole_path.extend(["public/", &record.member.slug, "/", path]);
+        untouched_size(&whole_path)
     };
     let folders = folders_of(files.iter().map(|(path, _)| *path));
-    folders
-        .into_iter()
-        .chain([""])
-        .all(|path| untouched(path).is_some())
-        && files
-            .iter()
-            .all(|&(path, size)| untouched(path).is_some_and(|file| file.len() == size))
+    (folders.into_iter().chain([""])).all(|path| size_of(path).is_some())
+        && (files.iter()).all(|&(path, size)| size_of(path) == Some(size))
 }
 
 /// Each before those that are in it.

@@ -46,8 +46,7 @@ pub(super) fn read(folder: &Folder, key: Hash) -> BTreeMap<u8, Kept> {
 }
 
 fn read_one(folder: &Folder, key: Hash, number: u8) -> Option<Kept> {
-    let path = folder.path(&path(number));
-    let text = fs::read_to_string(&path).ok()?;
+    let text = fs::read_to_string(folder.path(&path(number))).ok()?;
     let (header, lines) = text.split_once('\n')?;
     let header: Header = serde_json::from_str(header).ok()?;
     (header.key == key && header.hash == Hash::of(lines.as_bytes())).then_some(())?;
@@ -55,7 +54,7 @@ fn read_one(folder: &Folder, key: Hash, number: u8) -> Option<Kept> {
     let of_this_pack = |record: &Record| record.entry.bundle.pack == number;
     Some(Kept {
         pack: header.pack,
-        is_untouched: folder.is_untouched(&path.metadata().ok()?),
+        is_untouched: folder.untouched_sizes()(&path(number)).is_some(),
         records: (records.map(|record| record.ok().filter(of_this_pack))).collect::<Option<_>>()?,
     })
 }

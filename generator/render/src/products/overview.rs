@@ -99,7 +99,7 @@ impl Overview {
         }
     }
 
-    /// The property by which the business's own JSON-LD leads to the pages, and its value.
+    /// The business's own JSON-LD, with a property that leads to the pages.
     pub(crate) fn added_to<'a>(&'a self, business: Node<'a>, title: &'a str) -> Node<'a> {
         if self.is_menu {
             return business.with("hasMenu", &*self.url);
