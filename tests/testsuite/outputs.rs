@@ -139,6 +139,17 @@ fn addresses_follow_the_domain_the_prefix_and_the_runtime() {
     }
 }
 
+#[test]
+fn a_vet_is_also_a_local_business() {
+    let graph = Project::with("name: Ace\ntype: veterinary care")
+        .build()
+        .json("site/public/ace/schema.jsonld");
+    assert_eq!(
+        graph["@graph"][0]["@type"],
+        json!(["LocalBusiness", "VeterinaryCare"])
+    );
+}
+
 /// Each entry as "DAYS OPENS-CLOSES FROM..THROUGH".
 fn json_ld_hours(keys: &str) -> Vec<String> {
     let graph = Project::with(&format!("name: Ace\ntimezone: UTC\n{keys}"))

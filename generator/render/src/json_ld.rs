@@ -51,7 +51,11 @@ fn business<'a>(subject: &'a Subject<'_>) -> Node<'a> {
     };
     let branches = subject.family.branches.iter();
     let services = profile.services.iter();
-    let mut node = Node::new(&*profile.r#type)
+    let kind = match profile.r#type.in_schema_org()[..] {
+        [only] => Property::from(only),
+        ref several => list(several.iter().copied()),
+    };
+    let mut node = Node::new(kind)
         .with("@id", addresses.shared("#business"))
         .with("name", &*profile.name)
         .with("description", description)

@@ -148,8 +148,16 @@ impl Scalar for Language {
 }
 
 text_type! {
-    /// `LocalBusiness` or one of its subtypes in schema.org 30.0.
+    /// `LocalBusiness` or one of its subtypes in schema.org 30.0, or `VeterinaryCare`.
     BusinessType
+}
+
+impl BusinessType {
+    /// Its types in JSON-LD. schema.org has vets only as organisations, which have no hours.
+    pub fn in_schema_org(&self) -> Vec<&str> {
+        let base = (self.0 == "VeterinaryCare").then_some("LocalBusiness");
+        base.into_iter().chain([&*self.0]).collect()
+    }
 }
 
 impl Default for BusinessType {

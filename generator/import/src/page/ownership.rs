@@ -16,7 +16,7 @@ use crate::text::{excerpt, folded};
 const ORGANISATIONS: &str = "Organization Airline CollegeOrUniversity Cooperative Corporation DanceGroup DiagnosticLab \
     EducationalOrganization ElementarySchool GovernmentOrganization HighSchool LibrarySystem MedicalOrganization \
     MiddleSchool NGO NewsMediaOrganization OnlineBusiness OnlineMarketplace OnlineStore Preschool School \
-    SportsOrganization TheaterGroup VeterinaryCare";
+    SportsOrganization TheaterGroup";
 /// Properties whose value is someone else, and what to call that party.
 const OTHER_PARTIES: [(&str, &str); 10] = [
     ("itemReviewed", "the subject of a review"),
