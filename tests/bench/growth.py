@@ -4,6 +4,7 @@ import time
 from functools import partial
 from itertools import cycle
 from pathlib import Path
+from statistics import median
 
 import content
 from bench import REPOSITORY, Bench, Figures, file_sizes
@@ -11,24 +12,27 @@ from load import Request, ask, rate, tool_call, warm_up
 from processes import MIB
 from table import Row
 
+# A rebuild is so short that one burst of another program's work doubles it.
+EDITS = 5
+
 
 def scale(bench: Bench) -> list[Row]:
     few, many = bench.businesses, 10 * bench.businesses
 
     def measure(count: int) -> Figures:
-        build, rebuild, again = bench.build(count), bench.rebuild(count), bench.rebuild(count)
+        build, rebuilds = bench.build(count)["s"], [bench.rebuild(count)["s"] for _ in range(EDITS)]
         calls = [tool_call(content.slug(number), "get_business_profile") for number in range(count)]
         with bench.runtime(bench.site(count)) as server:
             ask(server, calls[-1])
             start = time.perf_counter() - server.started_at
             one, every = (rate(server, some, bench.seconds, bench.scratch)["/s"] for some in (calls[:1], calls))
-        times = {"s to build": build["s"], "s to rebuild": rebuild["s"], "s again": again["s"], "s to start": start}
+        times = {"s to build": build, "s to rebuild": median(rebuilds), "s at first": rebuilds[0], "s to start": start}
         return {**times, "/s to one": one, "/s to all": every}
 
     small, large = bench.alternate({f"{count:,} businesses": partial(measure, count) for count in (few, many)})
     against_a_build = [
         ("Rebuild after one edit", "s to rebuild"),
-        ("After a second edit", "s again"),
+        ("The first of those, after the clean build", "s at first"),
         ("Start, to the first answer", "s to start"),
     ]
     against_fewer = [

@@ -58,8 +58,18 @@ impl Edition<'_> {
             }
             reuse::write(folder, self.key, (batch.number, pack), &batch.published)
         };
-        let threads = self.packs.len().clamp(1, ASKING_AT_ONCE);
-        let threads = ThreadPoolBuilder::new().num_threads(threads).build()?;
-        threads.install(|| self.batches.par_iter().with_max_len(1).try_for_each(update))
+        let update_all = || self.batches.par_iter().with_max_len(1).try_for_each(update);
+        let has_reused = |batch: &&Batch<'_>| batch.published.iter().any(|one| !one.is_new);
+        let threads = self
+            .batches
+            .iter()
+            .filter(has_reused)
+            .count()
+            .min(ASKING_AT_ONCE);
+        if threads == 0 {
+            return update_all();
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
+        pool.install(update_all)
     }
 }
