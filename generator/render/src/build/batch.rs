@@ -49,8 +49,6 @@ pub(super) struct Batch<'a> {
     pub(super) published: Vec<Published<'a>>,
     /// Whether the earlier build had just those, so that its pack and its records stay.
     pub(super) is_as_before: bool,
-    /// Whether the earlier records tell what was last put in `public/`.
-    pub(super) knows_public: bool,
     /// Those of drafts, and of all that were not rendered after an error.
     left_out: Vec<(&'a BusinessText, Outline)>,
     /// What the drafts are recognised by.
@@ -62,7 +60,6 @@ pub(super) struct Batch<'a> {
 struct Earlier {
     pack: Option<(Pack, fs::File)>,
     by_slug: HashMap<String, Record>,
-    knows_public: bool,
 }
 
 impl<'a> Workshop<'a> {
@@ -85,8 +82,7 @@ impl<'a> Workshop<'a> {
         batches
     }
 
-    fn if_sound(&self, kept: Kept) -> Option<Earlier> {
-        let (pack, records) = (kept.pack, kept.records);
+    fn if_sound(&self, Kept { pack, records }: Kept) -> Option<Earlier> {
         let mut file = self.folder.open_pack(&pack).ok()?;
         (file.metadata().ok()?.len() == pack.size).then_some(())?;
         let is_untouched = self.folder.untouched_sizes()(&pack.path()).is_some();
@@ -101,7 +97,6 @@ impl<'a> Workshop<'a> {
         Some(Earlier {
             pack: Some((pack, file)),
             by_slug,
-            knows_public: kept.is_untouched,
         })
     }
 
@@ -112,7 +107,6 @@ impl<'a> Workshop<'a> {
             pack: Ok(None),
             published: Vec::new(),
             is_as_before: false,
-            knows_public: earlier.knows_public,
             left_out: Vec::new(),
             drafts: Vec::new(),
         };

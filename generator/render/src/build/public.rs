@@ -12,6 +12,7 @@ use super::batch::Batch;
 use super::folder::{Folder, holds, remove};
 use super::pack::Unpacked;
 use super::record::{Published, Record};
+use super::reuse;
 use super::static_files::parents;
 use crate::File;
 
@@ -27,16 +28,18 @@ pub(super) fn update_root(folder: &Folder, files: &[File], records: &[&Record]) 
     update(folder, public, files, &slugs)
 }
 
-/// For the businesses of one pack.
+/// For the businesses of one pack, before its records are replaced.
 pub(super) fn update_businesses(folder: &Folder, pack: &Pack, batch: &Batch<'_>) -> Result<()> {
     let Some(public) = &folder.public else {
         return Ok(());
     };
     let (mut pack, untouched_size) = (folder.open_pack(pack)?, folder.untouched_sizes());
+    // Records that were put there after the last build may tell of another `public/`.
+    let knows_public = untouched_size(&reuse::path(batch.number)).is_some();
     for Published { record, is_new, .. } in &batch.published {
         let is_in_place = match is_new {
             true => folder.first_public.is_some(),
-            false => batch.knows_public && is_untouched(record, &untouched_size),
+            false => knows_public && is_untouched(record, &untouched_size),
         };
         if !is_in_place {
             let files = Unpacked::read(&mut pack, record.entry.bundle)?.files();

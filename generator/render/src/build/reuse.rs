@@ -35,8 +35,6 @@ pub(super) struct Kept {
     pub(super) pack: Pack,
     /// In order of slug.
     pub(super) records: Vec<Record>,
-    /// Otherwise they were put there after the last build, and may tell of another `public/`.
-    pub(super) is_untouched: bool,
 }
 
 /// Those that are whole, and were made under that key, by the number of their pack.
@@ -54,7 +52,6 @@ fn read_one(folder: &Folder, key: Hash, number: u8) -> Option<Kept> {
     let of_this_pack = |record: &Record| record.entry.bundle.pack == number;
     Some(Kept {
         pack: header.pack,
-        is_untouched: folder.untouched_sizes()(&path(number)).is_some(),
         records: (records.map(|record| record.ok().filter(of_this_pack))).collect::<Option<_>>()?,
     })
 }
