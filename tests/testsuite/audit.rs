@@ -1,171 +1,17 @@
 //! `shopsign audit`, against deployments on loopback.
 
+mod deployment;
+mod report;
 mod website;
 
 use serde_json::Value;
 
-use crate::fixture::{
-    Message, PLUMBER, Project, Run, Server, WebHost, eventually, name_server, shopsign,
-};
+use crate::fixture::{Message, PLUMBER, Project, Run, WebHost, eventually, name_server, shopsign};
+use deployment::{Deployment, SNIPPETS};
+use report::Report;
 
 const NONE: [&str; 0] = [];
 const ALLOW_ORIGIN: &str = "access-control-allow-origin";
-
-struct Report(Value);
-
-impl Report {
-    #[track_caller]
-    fn of(arguments: &[&str]) -> Self {
-        let run = Run::of(
-            shopsign()
-                .args(["audit", "--format", "json"])
-                .args(arguments),
-        );
-        let report =
-            Self(serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{}", run.stderr)));
-        run.exits(if report.with("fail").is_empty() { 0 } else { 1 });
-        report
-    }
-
-    fn lines(&self) -> impl Iterator<Item = &Value> {
-        self.0["checks"].as_array().unwrap().iter()
-    }
-
-    fn with(&self, status: &str) -> Vec<&str> {
-        let lines = self.lines().filter(|line| line["status"] == status);
-        lines.map(|line| line["check"].as_str().unwrap()).collect()
-    }
-
-    #[track_caller]
-    fn is_clean(&self) -> &Self {
-        assert!(
-            self.with("fail").is_empty() && self.with("warning").is_empty(),
-            "{:#}",
-            self.0
-        );
-        assert!(self.with("pass").contains(&"one endpoint"), "{:#}", self.0);
-        self
-    }
-
-    /// That check has that problem and a fix, and no other check fails.
-    #[track_caller]
-    fn blames(&self, status: &str, check: &str, words: &str) {
-        let is_it = |line: &Value| {
-            line["check"] == check
-                && line["status"] == status
-                && line["message"].as_str().unwrap().contains(words)
-        };
-        assert!(
-            self.lines()
-                .any(|line| is_it(line) && line["fix"].is_string()),
-            "no {check}: {words}\n{:#}",
-            self.0
-        );
-        assert!(
-            self.with("fail")
-                .iter()
-                .all(|failed| *failed == check && status == "fail"),
-            "{:#}",
-            self.0
-        );
-    }
-}
-
-/// The runtime behind a proxy that can damage its answers.
-struct Deployment {
-    project: Project,
-    server: Server,
-    proxy: WebHost,
-    page: String,
-}
-
-impl Deployment {
-    fn new(keys: &str) -> Self {
-        let (project, proxy) = (Project::with(&format!("{PLUMBER}{keys}")), WebHost::new());
-        project
-            .business("rival", "name: Rival")
-            .site(&format!("base_url: {}", proxy.url));
-        let deployment = Self {
-            server: project.serve(),
-            page: format!("{}/ace/", proxy.url),
-            project,
-            proxy,
-        };
-        deployment.damage("nothing", |answer| answer);
-        deployment
-    }
-
-    /// Changes the answer to each request whose first line, `Accept` and body hold `part`.
-    fn damage(&self, part: &str, change: impl Fn(Message) -> Message + Send + Sync + 'static) {
-        let (address, part) = (self.server.address.clone(), part.to_owned());
-        self.proxy.answer(move |request| {
-            let answer = request.forward_to(&address);
-            let summary = format!(
-                "{} {} {}",
-                request.first_line,
-                request.header("accept"),
-                request.body
-            );
-            if summary.contains(&part) {
-                change(answer)
-            } else {
-                answer
-            }
-        });
-    }
-
-    fn audit_with(
-        &self,
-        part: &str,
-        change: impl Fn(Message) -> Message + Send + Sync + 'static,
-    ) -> Report {
-        self.damage(part, change);
-        Report::of(&[&self.page])
-    }
-
-    /// The code block under a heading of `shopsign setup`.
-    fn snippet(&self, slug: &str, heading: &str) -> String {
-        let steps = self.project.run(&["setup", slug]).succeeds().stdout;
-        let block = steps
-            .split_once(&format!("## {heading}"))
-            .unwrap()
-            .1
-            .split("```")
-            .nth(1)
-            .unwrap();
-        block.split_once('\n').unwrap().1.into()
-    }
-
-    /// A website that has the snippets under these headings, each for the business named with it.
-    fn website(&self, snippets: &[(&str, &str)]) -> WebHost {
-        let [links, json_ld, robots, header, llms] = SNIPPETS.map(|(heading, _)| {
-            let chosen = snippets.iter().find(|(other, _)| *other == heading);
-            chosen
-                .map(|(_, slug)| self.snippet(slug, heading))
-                .unwrap_or_default()
-        });
-        let website = WebHost::new();
-        website.answer(move |request| match request.path() {
-            "/robots.txt" if !robots.is_empty() => Message::ok("text/plain", &robots),
-            "/llms.txt" if !llms.is_empty() => Message::ok("text/plain", &llms),
-            _ => Message::ok(
-                "text/html",
-                &format!("<!doctype html><head>{links}{json_ld}</head><p>Welcome"),
-            )
-            .with("link", header.trim().trim_start_matches("Link: ")),
-        });
-        website
-    }
-}
-
-/// Each heading of `shopsign setup`, with the check that reads its snippet.
-const SNIPPETS: [(&str, &str); 5] = [
-    ("Head links", "website head links"),
-    ("JSON-LD", "website JSON-LD"),
-    ("robots.txt", "website robots.txt"),
-    ("The Link header", "website Link header"),
-    ("llms.txt", "website llms.txt"),
-];
 
 #[test]
 fn the_sample_site_passes_at_the_root_and_under_a_prefix() {

@@ -1,23 +1,19 @@
 //! A build over an earlier one gives what `--clean` gives, and touches no more than it must.
 
+mod any_edits;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Stdio;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use fastrand::Rng;
 use serde_json::json;
 
-use crate::fixture::{PLUMBER, Project, Run, eventually, files_in, seeds, shopsign};
+use crate::fixture::{PLUMBER, Project, Run, eventually, files_in, shopsign};
 
 /// The last two share a pack with the first, so that packs are also rewritten in part.
 const SLUGS: [&str; 6] = ["ace", "bee", "cat", "docs", "b95", "b168"];
-const FOLDERS: [&str; 3] = [
-    "content/businesses",
-    "content/businesses/north",
-    "content/businesses/north/hill",
-];
 
 /// Every file and folder below a folder, with the time at which each file was written.
 fn times_in(folder: &Path) -> BTreeMap<String, Option<SystemTime>> {
@@ -69,224 +65,6 @@ fn assert_as_if_clean(project: &Project, story: &str) -> Run {
         "{story}"
     );
     run
-}
-
-struct Editor {
-    random: Rng,
-    project: Project,
-    story: String,
-}
-
-impl Editor {
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.random.usize(..choices.len())]
-    }
-
-    /// Every file gets the same date, as in some CI, so that no time gives an edit away.
-    fn write(&mut self, path: &str, text: &str) {
-        self.story += &format!("write {path}: {text:?}\n");
-        set_time(
-            &self.project.write(path, text).path(path),
-            SystemTime::UNIX_EPOCH + Duration::from_secs(86_400),
-        );
-    }
-
-    fn existing(&mut self, folder: &str) -> Option<String> {
-        let files = self
-            .project
-            .path(folder)
-            .exists()
-            .then(|| files_in(&self.project.path(folder)))?;
-        Some(format!("{folder}/{}", self.random.choice(files.keys())?))
-    }
-
-    fn business(&mut self, slug: &str) -> String {
-        let mut yaml = format!("name: Shop {}\n", self.pick(&["A", "B", "C"]));
-        let own = [
-            format!("former_slugs: [old-{slug}]"),
-            format!("domain: {slug}.example"),
-            format!("id: id-{slug}"),
-            if slug == "ace" {
-                String::new()
-            } else {
-                "branch_of: ace".into()
-            },
-        ];
-        let shared = [
-            "phone: +1 512 555 0142",
-            "draft: true",
-            "language: es",
-            "translations: { fr: { summary: Salut. } }",
-            "actions: [submit_inquiry]",
-            "logo: logo.svg",
-            "currency: EUR\nproduct_files: [stock.csv]",
-            "address: { city: Austin, country: US }\ntimezone: America/Chicago\nhours: Mo-Fr 09:00-17:00; PH off",
-        ];
-        for line in own
-            .iter()
-            .map(String::as_str)
-            .chain(shared)
-            .filter(|_| self.random.u8(..4) == 0)
-        {
-            yaml += &format!("{line}\n");
-        }
-        yaml
-    }
-
-    /// Where that business's file is, or could be.
-    fn place_of(&mut self, slug: &str) -> String {
-        let paths = FOLDERS.map(|folder| format!("{folder}/{slug}.yaml"));
-        let existing = paths.iter().find(|path| self.project.path(path).exists());
-        existing
-            .unwrap_or(&paths[self.random.usize(..paths.len())])
-            .clone()
-    }
-
-    fn edit(&mut self) {
-        let (slug, folder, letter) = (
-            self.pick(&SLUGS),
-            self.pick(&FOLDERS),
-            self.pick(&["a", "b"]),
-        );
-        match self.random.u8(..16) {
-            0..5 => {
-                let (path, yaml) = (self.place_of(slug), self.business(slug));
-                self.write(&path, &yaml);
-            }
-            5 | 6 => {
-                let other = self.pick(&SLUGS);
-                let (from, to) = (self.place_of(other), self.place_of(slug));
-                self.story += &format!("rename {from} to {to}\n");
-                let _ = fs::rename(self.project.path(&from), self.project.path(&to));
-            }
-            7 | 8 => {
-                let folder = self.pick(&["content/businesses", "static", "themes"]);
-                if let Some(path) = self
-                    .existing(folder)
-                    .filter(|path| path.ends_with(".yaml") || !path.starts_with("content"))
-                {
-                    self.story += &format!("remove {path}\n");
-                    fs::remove_file(self.project.path(&path)).unwrap();
-                }
-            }
-            9 => self.write(
-                &format!("{folder}/_defaults.yaml"),
-                &format!("summary: From {letter}.\ndomain_pending: false"),
-            ),
-            10 if self.random.bool() => self.write(
-                &format!("{folder}/stock.csv"),
-                &format!("name,price,stock\nTea {letter},2,soon\n"),
-            ),
-            10 => self.write(
-                &format!("{folder}/logo.svg"),
-                &format!("<svg id='{letter}'/>"),
-            ),
-            11 => {
-                let path = self.pick(&[
-                    "token.txt",
-                    "ace/token.txt",
-                    "bee/deep/token.txt",
-                    ".well-known/token",
-                ]);
-                self.write(&format!("static/{path}"), letter);
-            }
-            12 => {
-                let path =
-                    self.pick(&["style.css", "robots.txt", "lang/es.yaml", "static/font.txt"]);
-                self.write(
-                    &format!("themes/default/{path}"),
-                    &format!("call: {letter}"),
-                );
-            }
-            13 => {
-                let keys = [
-                    "",
-                    "directory: false",
-                    "notify:\n- email: a@b.example",
-                    "runtime_url: https://run.example",
-                ];
-                let keys = self.pick(&keys);
-                self.write(
-                    "content/site.yaml",
-                    &format!("name: Test\nbase_url: https://agents.example\n{keys}"),
-                );
-            }
-            _ => self.damage_the_site(),
-        }
-    }
-
-    fn damage_the_site(&mut self) {
-        let folder = self.pick(&["site/public", "site/manifests"]);
-        let Some(shown) = self.existing(folder) else {
-            return;
-        };
-        let (path, kind) = (self.project.path(&shown), self.random.u8(..3));
-        self.story += &format!("damage {shown} in way {kind}\n");
-        match kind {
-            0 => fs::remove_file(path).unwrap(),
-            1 => _ = self.project.write(&format!("{shown}-stray/file"), "stray"),
-            _ => {
-                let (mut bytes, time) = (
-                    fs::read(&path).unwrap(),
-                    path.metadata().unwrap().modified().unwrap(),
-                );
-                let middle = bytes.len() / 2;
-                bytes
-                    .iter_mut()
-                    .skip(middle)
-                    .take(1)
-                    .for_each(|byte| *byte ^= 1);
-                fs::write(&path, bytes).unwrap();
-                set_time(&path, time);
-            }
-        }
-    }
-}
-
-#[test]
-fn after_any_edits_a_rebuild_is_a_clean_build() {
-    for seed in seeds(2) {
-        let mut editor = Editor {
-            random: Rng::with_seed(seed),
-            project: Project::new(),
-            story: format!("seed {seed}\n"),
-        };
-        for folder in FOLDERS {
-            editor.write(&format!("{folder}/logo.svg"), "<svg/>");
-            editor.write(&format!("{folder}/stock.csv"), "name,price\nJam,3\n");
-        }
-        for slug in SLUGS {
-            editor.write(&format!("content/businesses/{slug}.yaml"), "name: Shop");
-        }
-        editor.project.build();
-        let mut reuses = 0;
-        for _ in 0..16 {
-            (0..editor.random.u8(1..3)).for_each(|_| editor.edit());
-            let Editor { project, story, .. } = &mut editor;
-            *story += "build\n";
-            let before = files_in(&project.path("site"));
-            let run = project.run(&["build"]);
-            if run.stdout.is_empty() {
-                assert_eq!(
-                    run.stderr,
-                    project.run(&["build", "--out", "failed"]).fails().stderr,
-                    "{story}"
-                );
-                assert!(
-                    files_in(&project.path("site")) == before && !project.path("failed").exists(),
-                    "{story}"
-                );
-            } else {
-                assert_eq!(
-                    run.stderr,
-                    assert_as_if_clean(project, story).stderr,
-                    "{story}"
-                );
-                reuses += usize::from(run.stdout.contains("unchanged"));
-            }
-        }
-        assert!(reuses > 0, "{}", editor.story);
-    }
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use crate::fixture::{A_WEEK_BEFORE, Client, Project, Timed};
-use crate::logins::{App, text};
+use crate::logins::app::{App, text};
 
 /// In all that the neighbour's customers and owner have written, and in nothing that is sent for them.
 const SECRET: &str = "zebrafinch";
